@@ -1,0 +1,1 @@
+//! Lacuna solves differential equations and learns their missing terms.
