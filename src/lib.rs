@@ -1,1 +1,3 @@
 //! Lacuna solves differential equations and learns their missing terms.
+
+pub mod data;

@@ -1,0 +1,5 @@
+//! Tables of observations, in and out.
+
+mod dataset;
+
+pub use dataset::{Dataset, Run};
