@@ -1,0 +1,20 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./tests/browser/support/chromium.ts";
+
+const port = Number(process.env.PORT ?? 8137);
+
+export default defineConfig({
+  testDir: "tests/browser",
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  // Each page already keeps two workers busy.
+  workers: 1,
+  forbidOnly: !!process.env.CI,
+  reporter: "list",
+  use: {
+    baseURL: `http://127.0.0.1:${port}/`,
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: findChromium() },
+  },
+  webServer: { command: `npx sirv dist --quiet --dev --host 127.0.0.1 --port ${port}`, port },
+});

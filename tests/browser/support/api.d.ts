@@ -1,0 +1,26 @@
+/** What `learn` resolves to. */
+interface Report {
+  loss: number;
+  baseline_loss: number;
+  history: [seconds: number, loss: number][];
+  parameters: Record<string, number>;
+  standard_errors: Record<string, number>;
+  held_out_loss: number | null;
+  formulas: Record<string, string>;
+  formula_loss: number | null;
+  ambiguous: boolean;
+}
+
+/** The page API. */
+interface Lacuna {
+  open(modelText: string): Promise<void>;
+  set(name: string, value: number): Promise<void>;
+  seek(t: number): Promise<void>;
+  simulate(): Promise<{ seconds: number; csv: string }>;
+  learn(request?: { data?: string; seed?: number }): Promise<Report>;
+  link(): Promise<string>;
+}
+
+interface Window {
+  lacuna: Lacuna;
+}
