@@ -1,0 +1,18 @@
+//! Formulas: their syntax, a shared graph with derivatives, and programs that run over cells.
+
+mod arithmetic;
+mod blocks;
+mod columns;
+mod derivative;
+mod graph;
+mod parse;
+mod program;
+mod syntax;
+
+pub use arithmetic::Unary;
+pub use blocks::{each, weighted_sum};
+pub use columns::evaluate;
+pub use graph::{Binary, Depends, Graph, Id, Leaf, Node, Spatial};
+pub use parse::{FormulaError, parse};
+pub use program::{Inputs, Program, Source};
+pub use syntax::{Expr, Function, Kind, Operator, suggestion};
