@@ -1,5 +1,9 @@
 //! Lacuna solves differential equations and learns their missing terms.
 
-pub mod data;
+pub mod formula;
 
 pub mod network;
+
+pub mod model;
+
+pub mod data;

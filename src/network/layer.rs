@@ -118,6 +118,7 @@ pub fn add_scaled(factor: f64, values: &[f64], sum: &mut [f64]) {
 #[inline]
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
-    let lanes = left.iter().zip(right).fold(f64x4::ZERO, |sum, (a, b)| sum + f64x4::from_array(*a) * f64x4::from_array(*b));
+    let lanes =
+        left.iter().zip(right).fold(f64x4::ZERO, |sum, (a, b)| sum + f64x4::from_array(*a) * f64x4::from_array(*b));
     left_rest.iter().zip(right_rest).fold(lanes.reduce_add(), |sum, (a, b)| sum + a * b)
 }

@@ -45,7 +45,8 @@ impl Mlp {
             }
             let (_, last) = self.output_layer().split(values, count);
             for (output, scale) in self.output_scales.iter().enumerate() {
-                for (value, scaled) in outputs[output * cells..][block.clone()].iter_mut().zip(&last[output * count..]) {
+                for (value, scaled) in outputs[output * cells..][block.clone()].iter_mut().zip(&last[output * count..])
+                {
                     *value = scale.centre + scale.spread * scaled;
                 }
             }
@@ -56,7 +57,8 @@ impl Mlp {
     pub fn hidden_values(&self, trace: &Trace, layer: usize) -> Vec<f64> {
         let above = &self.layers[layer + 1];
         let plane = |plane: usize| {
-            blocks(trace.cells).flat_map(move |block| &trace.values[self.stored(&block)][plane * block.len()..][..block.len()])
+            blocks(trace.cells)
+                .flat_map(move |block| &trace.values[self.stored(&block)][plane * block.len()..][..block.len()])
         };
         (above.first_plane..above.first_plane + above.inputs).flat_map(plane).copied().collect()
     }
@@ -72,7 +74,8 @@ impl Mlp {
                 let (inputs, units) = first.split(&mut trace.slopes, count);
                 first.backward(&self.weights, units, inputs, count);
                 for (input, scale) in self.input_scales.iter().enumerate() {
-                    for (slope, scaled) in out[input * cells..][block.clone()].iter_mut().zip(&inputs[input * count..]) {
+                    for (slope, scaled) in out[input * cells..][block.clone()].iter_mut().zip(&inputs[input * count..])
+                    {
                         *slope = scaled / scale.spread;
                     }
                 }

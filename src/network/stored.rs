@@ -47,8 +47,14 @@ impl TryFrom<Stored> for Mlp {
         let mut mlp = Self::new(stored.input_scales.len(), &hidden, stored.output_scales.len(), stored.activation)?;
         for (index, (layer, saved)) in mlp.layers.iter().zip(&stored.layers).enumerate() {
             let (units, inputs) = (layer.units, layer.inputs);
-            if saved.biases.len() != units || saved.weights.len() != units || saved.weights.iter().any(|row| row.len() != inputs) {
-                return damaged(&format!("layer {} needs {units} biases and {units} rows of {inputs} weights", index + 1));
+            if saved.biases.len() != units
+                || saved.weights.len() != units
+                || saved.weights.iter().any(|row| row.len() != inputs)
+            {
+                return damaged(&format!(
+                    "layer {} needs {units} biases and {units} rows of {inputs} weights",
+                    index + 1
+                ));
             }
             mlp.weights[layer.biases()].copy_from_slice(&saved.biases);
             for (unit, row) in saved.weights.iter().enumerate() {

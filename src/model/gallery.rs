@@ -1,0 +1,15 @@
+//! The built-in model files.
+
+macro_rules! files {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../../www/models/", $name, ".toml"))),)*]
+    };
+}
+
+/// The name and text of each, in the order of the gallery.
+pub const MODELS: &[(&str, &str)] =
+    files!["labyrinth", "honeycomb", "spots", "sparse-spots", "spirals", "brusselator", "kicked-oscillator",];
+
+pub fn text(name: &str) -> Option<&'static str> {
+    MODELS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+}
