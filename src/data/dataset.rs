@@ -12,6 +12,8 @@ pub struct Dataset {
     pub runs: Vec<Run>,
     /// Whether a model made these values, so that they are never shown as measurements.
     pub simulated: bool,
+    /// Sentences on what was decided in reading the file, for the user to check.
+    pub notes: Vec<String>,
 }
 
 /// One experiment, stored by column. Rows go by time, then x, then y; equal rows are replicates.

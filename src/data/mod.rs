@@ -1,5 +1,20 @@
 //! Tables of observations, in and out.
 
+mod columns;
 mod dataset;
+mod dates;
+mod error;
+mod headers;
+mod layout;
+mod matching;
+mod numbers;
+mod read;
+mod solution;
+mod table;
 
 pub use dataset::{Dataset, Run};
+pub use error::DataError;
+pub use matching::{Matching, Role};
+pub use read::read;
+pub use solution::write_csv;
+pub use table::{MAX_BYTES, MAX_ROWS, Table};

@@ -4,6 +4,7 @@ mod arithmetic;
 mod blocks;
 mod columns;
 mod derivative;
+pub mod export;
 mod graph;
 mod parse;
 mod program;
