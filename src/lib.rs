@@ -7,3 +7,5 @@ pub mod network;
 pub mod model;
 
 pub mod data;
+
+pub mod solve;

@@ -1,0 +1,17 @@
+//! Runs a model: operators in space, steps in time, and events.
+
+mod error;
+pub mod events;
+mod flow;
+mod run;
+mod solver;
+pub mod space;
+pub mod stability;
+pub mod step;
+pub mod system;
+
+pub use error::SolveError;
+pub use run::{Run, simulate};
+pub use solver::{Checkpoint, Options, Sample, Solver, Stop};
+pub use step::{Method, Statistics};
+pub use system::{System, Wrt};

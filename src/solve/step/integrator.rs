@@ -1,0 +1,293 @@
+//! Takes one accepted step at a time, and controls the step size.
+
+use serde::{Deserialize, Serialize};
+
+use super::chebyshev::{self, Chebyshev};
+use super::choice::{Choice, is_possible};
+use super::explicit::Explicit;
+use super::exponential::Exponential;
+use super::implicit::Implicit;
+use super::{Layout, Method, Norm, Ode, Step, Stepper, largest};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub tolerance: f64,
+    /// Whether tangents and extra numbers steer the step size too.
+    pub control_all: bool,
+    pub longest_step: f64,
+    /// The length of a typical run.
+    pub span: f64,
+    pub method: Option<Method>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// The rate of this entry is not finite at the present point.
+    Undefined(usize),
+    /// No step is short enough. If `undefined`, the shortest met values that were not finite.
+    Stuck {
+        undefined: bool,
+    },
+    Unsuitable(Method),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Statistics {
+    pub steps: u64,
+    pub rejections: u64,
+    /// The work done, in evaluations of the rates.
+    pub evaluations: f64,
+    /// That of the last step.
+    pub method: Method,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Control {
+    /// Zero before the first step.
+    h: f64,
+    last_error: f64,
+    choice: Choice,
+    statistics: Statistics,
+}
+
+/// All that decides the coming steps.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub time: f64,
+    pub state: Vec<f64>,
+    control: Control,
+    peaks: Vec<f64>,
+    /// The implicit method's last rate, which an evaluation would not give back exactly.
+    rate: Option<Vec<f64>>,
+}
+
+#[derive(Clone)]
+struct Steppers {
+    layout: Layout,
+    explicit: Explicit,
+    chebyshev: Chebyshev,
+    exponential: Option<Exponential>,
+    implicit: Option<Implicit>,
+}
+
+impl Steppers {
+    /// Builds a method's tables when it is first needed.
+    fn ready(&mut self, method: Method, ode: &mut dyn Ode) {
+        match method {
+            Method::Exponential if self.exponential.is_none() => {
+                self.exponential = Some(Exponential::new(self.layout, ode.system().grid().shape));
+            }
+            Method::Implicit if self.implicit.is_none() => {
+                self.implicit = ode.system().band().map(|band| Implicit::new(self.layout, band));
+            }
+            _ => (),
+        }
+    }
+
+    fn get(&mut self, method: Method) -> &mut dyn Stepper {
+        match (method, &mut self.exponential, &mut self.implicit) {
+            (Method::Exponential, Some(exponential), _) => exponential,
+            (Method::Implicit, _, Some(implicit)) => implicit,
+            (Method::Chebyshev, ..) => &mut self.chebyshev,
+            _ => &mut self.explicit,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Integrator {
+    limits: Limits,
+    time: f64,
+    state: Vec<f64>,
+    /// The last step ended exactly here, so its last rate still holds.
+    continues: bool,
+    control: Control,
+    norm: Norm,
+    step: Step,
+    steppers: Steppers,
+}
+
+impl Integrator {
+    pub fn new(layout: Layout, limits: Limits) -> Self {
+        let zeros = || vec![0.0; layout.length()];
+        let (explicit, chebyshev) = Default::default();
+        Self {
+            limits,
+            time: 0.0,
+            state: zeros(),
+            continues: false,
+            control: Control::default(),
+            norm: Norm::new(layout, limits.tolerance, limits.control_all),
+            step: Step {
+                start: zeros(),
+                start_rate: zeros(),
+                finish: zeros(),
+                finish_rate: zeros(),
+                error: zeros(),
+                ..Step::default()
+            },
+            steppers: Steppers { layout, explicit, chebyshev, exponential: None, implicit: None },
+        }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    pub fn state(&self) -> &[f64] {
+        &self.state
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        self.control.statistics
+    }
+
+    /// Moves to time `t`, where the caller sets the state. The last step can still be interpolated.
+    pub fn jump(&mut self, t: f64) -> &mut [f64] {
+        (self.time, self.continues) = (t, false);
+        &mut self.state
+    }
+
+    /// Forgets all earlier steps.
+    pub fn reset(&mut self) {
+        self.control = Control::default();
+    }
+
+    /// Looks at the Jacobian before the next step, as after a change of parameters.
+    pub fn reconsider(&mut self) {
+        self.control.choice.reconsider();
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let carries = self.continues && self.control.statistics.method == Method::Implicit;
+        let rate = carries.then(|| self.step.finish_rate.clone());
+        Snapshot {
+            time: self.time,
+            state: self.state.clone(),
+            control: self.control,
+            peaks: self.norm.peaks.clone(),
+            rate,
+        }
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.jump(snapshot.time).copy_from_slice(&snapshot.state);
+        self.control = snapshot.control;
+        self.norm.peaks.clone_from(&snapshot.peaks);
+        self.step.h = 0.0;
+        if let Some(rate) = &snapshot.rate {
+            self.step.finish_rate.clone_from(rate);
+            self.continues = true;
+        }
+    }
+
+    /// The leading entries of the solution at a time within the last step.
+    pub fn interpolate(&mut self, t: f64, out: &mut [f64]) {
+        if self.step.h == 0.0 {
+            return out.copy_from_slice(&self.state[..out.len()]);
+        }
+        let theta = ((t - self.step.t) / self.step.h).clamp(0.0, 1.0);
+        self.steppers.get(self.control.statistics.method).interpolate(&self.step, theta, out);
+    }
+
+    /// Takes one step, which ends at `stop` or before it.
+    pub fn step(&mut self, ode: &mut dyn Ode, stop: f64) -> Result<(), Failure> {
+        self.begin(ode)?;
+        let method = self.control.choice.method;
+        let order = self.steppers.get(method).error_order();
+        let (mut work, mut rejected) = (0.0, false);
+        loop {
+            let wanted = self.size_step(stop);
+            let attempt = self.steppers.get(method).attempt(ode, &mut self.step, &mut self.norm);
+            let (control, h) = (&mut self.control, self.step.h);
+            work += attempt.work;
+            if attempt.error <= 1.0 {
+                // A proportional-integral controller (Gustafsson 1991) is steady at the edge of stability.
+                let error = attempt.error.max(1e-10);
+                let growth = 0.9 * (error.powf(-0.85) * control.last_error.powf(0.2)).powf(order.recip());
+                let next = h * growth.min(if rejected { 1.0 } else { 8.0 });
+                // A step that a stop cut short says nothing against the longer one.
+                control.h = if growth > 1.0 { next.max(wanted) } else { next };
+                control.last_error = error.max(1e-3);
+                self.accept(method, work);
+                return Ok(());
+            }
+            control.statistics.rejections += 1;
+            control.h =
+                h * if attempt.error.is_finite() { (0.85 * attempt.error.powf(-order.recip())).max(0.1) } else { 0.25 };
+            if control.h < (1e-15 * self.time.abs()).max(1e-30 * self.limits.span) {
+                let undefined = largest(&self.step.finish).max(largest(&self.step.finish_rate)).is_infinite();
+                (self.step.h, control.h) = (0.0, h);
+                return Err(Failure::Stuck { undefined });
+            }
+            if method == Method::Chebyshev && !rejected {
+                ode.linearise(self.time, &self.state);
+                control.choice.radius = ode.system().stiffness().radius;
+            }
+            (rejected, self.step.follows) = (true, false);
+        }
+    }
+
+    /// Sets up the start of a step, and the method to take it with.
+    fn begin(&mut self, ode: &mut dyn Ode) -> Result<(), Failure> {
+        let Self { step, control, limits, .. } = self;
+        (step.t, step.h) = (self.time, 0.0);
+        step.start.copy_from_slice(&self.state);
+        let continues = std::mem::take(&mut self.continues);
+        if continues {
+            std::mem::swap(&mut step.start_rate, &mut step.finish_rate);
+        } else {
+            ode.rate(step.t, &step.start, &mut step.start_rate);
+            if let Some(entry) = step.start_rate.iter().position(|rate| !rate.is_finite()) {
+                return Err(Failure::Undefined(entry));
+            }
+        }
+        if control.choice.is_due() {
+            if let Some(method) = limits.method.filter(|&method| !is_possible(method, ode.system())) {
+                return Err(Failure::Unsuitable(method));
+            }
+            ode.linearise(step.t, &step.start);
+            control.choice.review(ode.system(), limits.method);
+            if control.choice.method == Method::Explicit && control.statistics.method != Method::Explicit {
+                control.h = control.h.min(3.0 / control.choice.radius);
+            }
+        }
+        if control.h == 0.0 {
+            self.norm.reset(&step.start);
+            control.h = (0.01 * limits.span)
+                .min(0.5 / control.choice.radius)
+                .max(1e-20 * limits.span)
+                .max(1e-14 * step.t.abs());
+            control.last_error = 0.5;
+        }
+        step.follows = continues && control.statistics.method == control.choice.method;
+        self.steppers.ready(control.choice.method, ode);
+        Ok(())
+    }
+
+    /// Sets the step's length, and returns what it would have been without the stop.
+    fn size_step(&mut self, stop: f64) -> f64 {
+        let Control { h, choice, .. } = self.control;
+        let stable =
+            if choice.method == Method::Chebyshev { chebyshev::longest_step(choice.radius) } else { f64::INFINITY };
+        let (wanted, left) = (h.min(self.limits.longest_step).min(stable), stop - self.time);
+        self.step.end =
+            if left <= 1.02 * wanted { stop } else { (self.time + wanted.min(left / 2.0)).max(self.time.next_up()) };
+        (self.step.h, self.step.radius) = (self.step.end - self.time, choice.radius);
+        wanted
+    }
+
+    fn accept(&mut self, method: Method, work: f64) {
+        self.state.copy_from_slice(&self.step.finish);
+        (self.time, self.continues) = (self.step.end, true);
+        self.norm.accept();
+        self.control.choice.record(work, self.step.h);
+        let statistics = &mut self.control.statistics;
+        *statistics = Statistics {
+            steps: statistics.steps + 1,
+            evaluations: statistics.evaluations + work,
+            method,
+            ..*statistics
+        };
+    }
+}
