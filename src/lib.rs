@@ -9,3 +9,6 @@ pub mod model;
 pub mod data;
 
 pub mod solve;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;

@@ -16,5 +16,5 @@ pub use dataset::{Dataset, Run};
 pub use error::DataError;
 pub use matching::{Matching, Role};
 pub use read::read;
-pub use solution::write_csv;
+pub use solution::{SolutionCsv, write_csv};
 pub use table::{MAX_BYTES, MAX_ROWS, Table};

@@ -46,24 +46,41 @@ fn coordinate(value: f64) -> String {
 
 /// Columns t, x, y and each state, with rows by t, then x, then y. Values read back exactly.
 /// Names are identifiers, so nothing needs quoting, and no spreadsheet takes one for a formula.
-pub fn write_csv(model: &Model, times: &[f64], frames: &[Vec<f64>]) -> String {
-    let (cells, positions) = (model.cells(), cell_positions(model));
-    let names = ["t", "x", "y"]
-        .into_iter()
-        .take(1 + positions.len())
-        .chain(model.states.iter().map(|state| state.name.as_str()));
-    let mut csv = names.collect::<Vec<_>>().join(",") + "\n";
-    let place = |cell: usize| positions.iter().flat_map(|axis| [",".to_owned(), coordinate(axis[cell])]).collect();
-    let places: Vec<String> = (0..cells).map(place).collect();
-    for (&time, frame) in times.iter().zip(frames) {
+pub struct SolutionCsv {
+    pub header: String,
+    /// The coordinates of each cell, with their leading commas.
+    places: Vec<String>,
+    states: usize,
+}
+
+impl SolutionCsv {
+    pub fn new(model: &Model) -> Self {
+        let positions = cell_positions(model);
+        let states = model.states.iter().map(|state| state.name.as_str());
+        let names: Vec<_> = ["t", "x", "y"].into_iter().take(1 + positions.len()).chain(states).collect();
+        let place = |cell: usize| positions.iter().flat_map(|axis| [",".to_owned(), coordinate(axis[cell])]).collect();
+        Self {
+            header: names.join(",") + "\n",
+            places: (0..model.cells()).map(place).collect(),
+            states: model.states.len(),
+        }
+    }
+
+    pub fn append_rows(&self, csv: &mut String, time: f64, frame: &[f64]) {
         let time = coordinate(time);
-        for (cell, place) in places.iter().enumerate() {
+        for (cell, place) in self.places.iter().enumerate() {
             csv.extend([time.as_str(), place]);
-            for field in 0..model.states.len() {
-                write!(csv, ",{}", number(frame[field * cells + cell])).expect("a string accepts any text");
+            for field in 0..self.states {
+                write!(csv, ",{}", number(frame[field * self.places.len() + cell])).expect("a string accepts any text");
             }
             csv.push('\n');
         }
     }
+}
+
+pub fn write_csv(model: &Model, times: &[f64], frames: &[Vec<f64>]) -> String {
+    let table = SolutionCsv::new(model);
+    let mut csv = table.header.clone();
+    times.iter().zip(frames).for_each(|(&time, frame)| table.append_rows(&mut csv, time, frame));
     csv
 }

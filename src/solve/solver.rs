@@ -8,7 +8,7 @@ use super::{Method, SolveError, Statistics, System, Wrt};
 use crate::formula::Depends;
 
 /// The default tolerances: without space, with it, and for a field that plays live.
-const TOLERANCES: [f64; 3] = [1e-8, 1e-5, 1e-3];
+const TOLERANCES: [f64; 3] = [1e-8, 2e-5, 3e-4];
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
