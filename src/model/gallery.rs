@@ -7,8 +7,34 @@ macro_rules! files {
 }
 
 /// The name and text of each, in the order of the gallery.
-pub const MODELS: &[(&str, &str)] =
-    files!["labyrinth", "honeycomb", "spots", "sparse-spots", "spirals", "brusselator", "kicked-oscillator",];
+pub const MODELS: &[(&str, &str)] = files![
+    "labyrinth",
+    "honeycomb",
+    "spots",
+    "sparse-spots",
+    "spirals",
+    "brusselator",
+    "kicked-oscillator",
+    "bouncing-ball",
+    "dosing",
+    "controller",
+    "poisson",
+    "quantum-jumps",
+    "sir",
+    "hodgkin-huxley",
+    "lotka-volterra",
+    "lorenz",
+    "van-der-pol",
+    "heat",
+    "burgers",
+    "kdv",
+    "ks",
+    "curing",
+    "curing-pulsating",
+    "navier-stokes",
+    "gray-scott",
+    "fitzhugh-nagumo",
+];
 
 pub fn text(name: &str) -> Option<&'static str> {
     MODELS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
