@@ -10,5 +10,7 @@ pub mod data;
 
 pub mod solve;
 
+pub mod learn;
+
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;

@@ -119,6 +119,11 @@ impl Solver {
         &mut self.flow.system
     }
 
+    /// Replaces [`Options::max_steps`].
+    pub fn limit_steps(&mut self, max_steps: Option<u64>) {
+        self.max_steps = max_steps.unwrap_or(u64::MAX);
+    }
+
     pub fn time(&self) -> f64 {
         self.integrator.time()
     }

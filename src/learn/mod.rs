@@ -1,0 +1,37 @@
+//! Fitting networks and parameters to data, through the solver.
+//!
+//! A [`Trainer`] works through a plan of stages. Each stage minimises one least-squares objective, and hands
+//! its unknowns to the next. Whatever a stage minimises, the loss on record is that of a free run.
+
+mod coarse;
+mod collocation;
+mod error;
+mod fit;
+mod grid;
+pub(crate) mod optimise;
+mod plan;
+mod prepare;
+pub(crate) mod problem;
+mod regression;
+pub mod report;
+pub(crate) mod score;
+mod search;
+mod settings;
+pub(crate) mod shooting;
+mod small;
+mod smooth;
+mod stage;
+mod survey;
+mod timing;
+pub(crate) mod tracks;
+mod trainer;
+mod workshop;
+
+pub use error::LearnError;
+pub use fit::{Fit, Footprint, fit};
+pub use problem::StartRule;
+pub use report::Report;
+pub use settings::{Initialisation, Optimiser, Settings, Strategy};
+pub use small::small_run;
+pub use stage::{Finish, Record, Stage};
+pub use trainer::Trainer;

@@ -1,0 +1,97 @@
+//! The order of stages for each strategy.
+
+use std::collections::VecDeque;
+
+use super::prepare::has_all_slopes;
+use super::shooting::{Ground, Span};
+use super::{Initialisation, Settings, Strategy};
+
+/// More rows than this tell a network little more, and cost it dearly.
+const NETWORK_ROWS: usize = 8000;
+const EARLY_ROWS: usize = 3000;
+const CORRECTIONS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Task {
+    /// Starts afresh from new random weights.
+    Reseed,
+    Guess,
+    Collocate,
+    /// Fits part of the data, or short legs, to get within reach of the whole run.
+    Approach(Span, Effort),
+    /// Fits the whole run on the coarse grid, corrected by the fine one.
+    Correct,
+    Conclude,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Brief,
+    Thorough,
+    Final,
+}
+
+pub type Attempt = VecDeque<Task>;
+
+/// The span of the last stage.
+pub fn whole(ground: &Ground) -> Span {
+    if ground.problem.has_networks() { Span { rows: NETWORK_ROWS, ..Span::WHOLE } } else { Span::WHOLE }
+}
+
+pub fn short_legs(ground: &Ground) -> Span {
+    Span { leg: Some(ground.tracks.pace), horizon: 1.0, rows: EARLY_ROWS }
+}
+
+/// The attempts to make in turn, until one fits well. All but their last stage are on `ground`.
+pub fn attempts(ground: &Ground, settings: &Settings, is_coarse: bool) -> VecDeque<Attempt> {
+    let (problem, tracks) = (&ground.problem, &ground.tracks);
+    let networks = problem.has_networks();
+    let start = match settings.initialisation {
+        _ if !networks => None,
+        Initialisation::Automatic if has_all_slopes(ground) => Some(Task::Collocate),
+        Initialisation::Collocation => Some(Task::Collocate),
+        Initialisation::Guess => Some(Task::Guess),
+        _ => None,
+    };
+    let has_legs = (0..problem.fields.len()).any(|column| tracks.follows(column));
+    let gradual = || match (has_legs, problem.has_hidden_states()) {
+        (false, _) => horizons(ground, None),
+        (true, true) => [horizons(ground, Some(tracks.pace)), legs(ground)].concat(),
+        (true, false) => legs(ground),
+    };
+    let approaches = match settings.strategy {
+        Strategy::Whole => vec![Vec::new()],
+        Strategy::Shooting => vec![legs(ground)],
+        Strategy::GrowingHorizon => vec![horizons(ground, None)],
+        Strategy::Automatic if networks => vec![gradual(), horizons(ground, None), gradual()],
+        Strategy::Automatic => vec![Vec::new(), gradual(), horizons(ground, None)],
+    };
+    let attempt = |(number, approach): (usize, Vec<Task>)| {
+        let mut tasks = Attempt::new();
+        tasks.extend((number > 0).then_some(Task::Reseed));
+        // A start that collocation led astray is not tried again.
+        tasks.extend(start.filter(|_| number == 0 || settings.initialisation != Initialisation::Automatic));
+        tasks.extend(approach);
+        if is_coarse {
+            tasks.push_back(Task::Approach(whole(ground), Effort::Brief));
+            tasks.extend([Task::Correct; CORRECTIONS]);
+        }
+        tasks.push_back(Task::Conclude);
+        tasks
+    };
+    approaches.into_iter().enumerate().map(attempt).collect()
+}
+
+fn legs(ground: &Ground) -> Vec<Task> {
+    let (span, first) = (ground.problem.longest_span(), short_legs(ground));
+    let longer =
+        std::iter::successors(first.leg, |leg| Some(4.0 * leg)).skip(1).take_while(|&leg| 1.5 * leg < span).take(12);
+    let longer = longer.map(|leg| Task::Approach(Span { leg: Some(leg), ..first }, Effort::Brief));
+    std::iter::once(Task::Approach(first, Effort::Thorough)).chain(longer).collect()
+}
+
+fn horizons(ground: &Ground, leg: Option<f64>) -> Vec<Task> {
+    let first = (6.0 * ground.tracks.pace / ground.problem.longest_span()).clamp(1.0 / 256.0, 0.25);
+    let shares = std::iter::successors(Some(first), |share| Some(2.0 * share)).take_while(|&share| share < 0.8);
+    shares.map(|horizon| Task::Approach(Span { leg, horizon, rows: EARLY_ROWS }, Effort::Brief)).collect()
+}

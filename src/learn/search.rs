@@ -1,0 +1,207 @@
+//! Working through one attempt's stages, and getting round those that cannot be solved.
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+
+use super::optimise::{Objective, Prior};
+use super::plan::{self, Attempt, Effort, Task};
+use super::score::Judge;
+use super::shooting::{Shooting, Span};
+use super::stage::{Ending, Running};
+use super::workshop::Workshop;
+use super::{Initialisation, Stage, Strategy, coarse, prepare};
+
+/// From a free run with a scaled loss below this, the whole run is fitted directly.
+const WITHIN_REACH: f64 = 0.01;
+const RESCUES: usize = 10;
+
+pub struct Search {
+    pub workshop: Workshop,
+    pub judge: Judge,
+    pub unknowns: Vec<f64>,
+    pub prior: Prior,
+    pub stage: Stage,
+    pub iterations: usize,
+    /// The iterations that went through the solver.
+    pub solved_iterations: usize,
+    /// The unknowns that best fitted short legs, with that cost.
+    pub best_on_legs: Option<(f64, Vec<f64>)>,
+    random: Pcg64,
+    tasks: Attempt,
+    running: Option<(Task, Running)>,
+    /// The unknowns when the running stage began.
+    entry: Vec<f64>,
+    /// The scaled loss when the last correction began.
+    corrected_from: f64,
+    rescues: usize,
+    /// Whether any stage of this attempt has been solved yet.
+    afoot: bool,
+    spent: f64,
+}
+
+impl Search {
+    pub fn new(workshop: Workshop) -> Self {
+        let (problem, settings) = (&workshop.fine.problem, &workshop.settings);
+        let mut random = Pcg64::seed_from_u64(settings.seed);
+        let unknowns = prepare::first_unknowns(problem, settings.initialisation, &mut random);
+        Self {
+            judge: Judge::new(problem),
+            prior: prepare::prior(problem, &unknowns, settings.regularise),
+            stage: Stage::Start,
+            iterations: 0,
+            solved_iterations: 0,
+            best_on_legs: None,
+            tasks: Attempt::new(),
+            running: None,
+            entry: Vec::new(),
+            corrected_from: f64::INFINITY,
+            rescues: 0,
+            afoot: false,
+            spent: 0.0,
+            workshop,
+            unknowns,
+            random,
+        }
+    }
+
+    pub fn begin(&mut self, attempt: Attempt) {
+        (self.tasks, self.corrected_from, self.rescues, self.afoot) = (attempt, f64::INFINITY, 0, false);
+    }
+
+    /// The work of training so far, without that of scoring.
+    pub fn work(&self) -> f64 {
+        self.spent + self.running.as_ref().map_or(0.0, |(_, running)| running.objective.work())
+    }
+
+    pub fn is_between_stages(&self) -> bool {
+        self.running.is_none()
+    }
+
+    /// Takes one iteration, or one step between stages. Returns how the attempt ended, if it did.
+    pub fn advance(&mut self) -> Option<Ending> {
+        let Some((task, mut running)) = self.running.take() else {
+            let Some(task) = self.tasks.pop_front() else { return Some(Ending::Stalled) };
+            self.running = self.open(task).map(|running| (task, running));
+            self.entry.clone_from(&self.unknowns);
+            return None;
+        };
+        let done = running.iterations();
+        let ending = running.iterate(&mut self.unknowns);
+        if running.iterations() > done {
+            let solved = !matches!(task, Task::Guess | Task::Collocate);
+            (self.stage, self.iterations, self.afoot) = (running.stage, self.iterations + 1, self.afoot || solved);
+            self.solved_iterations += usize::from(solved);
+        }
+        let Some(ending) = ending else {
+            self.running = Some((task, running));
+            return None;
+        };
+        self.spent += running.objective.work();
+        self.close(task, &running, ending)
+    }
+
+    fn open(&mut self, task: Task) -> Option<Running> {
+        let (workshop, prior) = (&self.workshop, &self.prior);
+        match task {
+            Task::Reseed => {
+                let (problem, settings) = (&workshop.fine.problem, &workshop.settings);
+                self.unknowns = prepare::first_unknowns(problem, settings.initialisation, &mut self.random);
+                self.prior = prepare::prior(problem, &self.unknowns, settings.regularise);
+                None
+            }
+            Task::Guess => workshop.pretraining(Stage::Guess, &self.unknowns, prior),
+            Task::Collocate => workshop.pretraining(Stage::Collocation, &self.unknowns, prior),
+            Task::Approach(span, effort) => {
+                let stage = match span {
+                    Span { horizon: ..1.0, .. } => Stage::Horizon,
+                    Span { leg: Some(_), .. } => Stage::Shooting,
+                    _ => Stage::Coarse,
+                };
+                let is_automatic = workshop.settings.strategy == Strategy::Automatic;
+                if is_automatic && stage != Stage::Coarse && self.free_cost() < WITHIN_REACH {
+                    return None;
+                }
+                Some(self.workshop.solving(stage, self.workshop.near(), span, effort, &self.prior))
+            }
+            Task::Correct => self.open_correction(),
+            Task::Conclude => {
+                Some(workshop.solving(Stage::Whole, &workshop.fine, plan::whole(&workshop.fine), Effort::Final, prior))
+            }
+        }
+    }
+
+    fn open_correction(&mut self) -> Option<Running> {
+        let (score, before) = (self.judge.score(&self.unknowns), self.corrected_from);
+        if score.scaled_loss > before {
+            self.unknowns.clone_from(&self.entry);
+        }
+        let workshop = &self.workshop;
+        let corrected =
+            || coarse::corrected(&workshop.fine.problem, &self.judge.misfits, workshop.near(), &self.unknowns);
+        let Some(ground) = (score.scaled_loss < 0.8 * before).then(corrected).flatten() else {
+            // The fine grid's own derivatives are dear, and could only fit the noise.
+            self.tasks.retain(|&task| task == Task::Conclude && !score.is_noise());
+            return None;
+        };
+        self.corrected_from = score.scaled_loss;
+        Some(workshop.solving(Stage::Coarse, &ground, plan::whole(&ground), Effort::Thorough, &self.prior))
+    }
+
+    fn close(&mut self, task: Task, running: &Running, ending: Ending) -> Option<Ending> {
+        let legs = plan::short_legs(self.workshop.near());
+        match (task, &ending) {
+            (Task::Approach(..) | Task::Conclude, Ending::Failed(_))
+                if running.iterations() == 0 && self.rescue(task) => {}
+            (Task::Conclude, _) => return Some(ending),
+            (Task::Collocate, _) if self.workshop.settings.initialisation == Initialisation::Automatic => {
+                // Slopes mislead where the samples are too far apart, or the states jump.
+                let entry = self.entry.clone();
+                if self.free_cost() > 0.5 && self.cost(legs, &self.unknowns.clone()) > self.cost(legs, &entry) {
+                    self.unknowns = entry;
+                }
+            }
+            (Task::Approach(span, _), _)
+                if span == legs && self.best_on_legs.as_ref().is_none_or(|best| running.cost < best.0) =>
+            {
+                self.best_on_legs = Some((running.cost, self.unknowns.clone()));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Arranges another try at a task whose first solve failed: with quieter networks, or after a shorter horizon.
+    fn rescue(&mut self, task: Task) -> bool {
+        let Workshop { settings, fine, .. } = &self.workshop;
+        self.rescues += 1;
+        let may_quieten = settings.initialisation == Initialisation::Automatic && fine.problem.has_networks();
+        if may_quieten && !self.afoot && self.rescues <= 3 {
+            fine.problem.last_layers().into_iter().flatten().for_each(|unknown| self.unknowns[unknown] *= 0.1);
+            self.tasks.push_front(task);
+            return true;
+        }
+        if settings.strategy == Strategy::Whole || self.rescues > RESCUES {
+            return false;
+        }
+        let span = if let Task::Approach(span, _) = task { span } else { plan::whole(fine) };
+        self.tasks.push_front(task);
+        self.tasks.push_front(Task::Approach(Span { horizon: 0.6 * span.horizon, ..span }, Effort::Brief));
+        true
+    }
+
+    /// The scaled loss of a free run on the cheapest ground.
+    fn free_cost(&mut self) -> f64 {
+        match &self.workshop.coarse {
+            Some(coarse) => self.cost(plan::whole(coarse), &self.unknowns.clone()),
+            None => self.judge.score(&self.unknowns).scaled_loss,
+        }
+    }
+
+    /// Infinite if it cannot be solved.
+    pub fn cost(&mut self, span: Span, unknowns: &[f64]) -> f64 {
+        let mut objective = Shooting::new(self.workshop.near(), span, Vec::new());
+        let cost = objective.cost(unknowns).unwrap_or(f64::INFINITY);
+        self.spent += objective.work();
+        cost
+    }
+}

@@ -1,0 +1,187 @@
+//! The misfit of solutions to the data: of whole runs, of their first parts, or of short legs.
+//!
+//! At the start of a leg the observed states are put back on the data. Unobserved ones carry on, with
+//! their derivatives, so they need no unknowns of their own.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::grid::{Probe, is_picked};
+use super::optimise::{Columns, Objective, Sink};
+use super::problem::{Problem, Restart};
+use super::tracks::Tracks;
+use crate::solve::{SolveError, Solver};
+
+/// The part of the data to fit, and how.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    /// The length of a leg, or `None` for a free run.
+    pub leg: Option<f64>,
+    /// The share of each run, from its start.
+    pub horizon: f64,
+    /// Rows are thinned evenly to about this many.
+    pub rows: usize,
+}
+
+impl Span {
+    pub const WHOLE: Self = Self { leg: None, horizon: 1.0, rows: usize::MAX };
+}
+
+/// A problem, with the states that its legs start from.
+#[derive(Clone)]
+pub struct Ground {
+    pub problem: Rc<Problem>,
+    pub tracks: Rc<Tracks>,
+}
+
+/// A time at which there is something to do.
+struct Visit {
+    t: f64,
+    rows: Range<usize>,
+    ends_leg: bool,
+}
+
+pub struct Shooting {
+    ground: Ground,
+    columns: Columns,
+    /// The unit of each entry of a row.
+    units: Vec<f64>,
+    /// For each run.
+    visits: Vec<Vec<Visit>>,
+    share: f64,
+    plain: Solver,
+    differentiating: Option<Solver>,
+    /// A trial that needs far more steps than the point it came from has gone wild, and is cut short.
+    most_steps: Option<u64>,
+    work: f64,
+}
+
+impl Shooting {
+    pub fn new(ground: &Ground, span: Span, shared: Vec<usize>) -> Self {
+        let problem = &ground.problem;
+        let runs = &problem.data.runs;
+        let rows = span.horizon * runs.iter().map(|run| run.training_rows().len()).sum::<usize>() as f64;
+        let share = span.rows.max(20 * runs.len()) as f64 / rows;
+        let own_units = problem.scales[..problem.own_count()].iter().map(|scale| scale.spread);
+        Self {
+            ground: ground.clone(),
+            units: shared.iter().map(|&unknown| problem.shared[unknown].1).chain(own_units).collect(),
+            columns: problem.columns(shared),
+            visits: (0..runs.len()).map(|run| schedule(ground, run, span, share)).collect(),
+            share,
+            plain: problem.solver(None),
+            differentiating: None,
+            most_steps: None,
+            work: 0.0,
+        }
+    }
+
+    /// Solves each run, and shows `see` its index, a time, the rows there, the state and its tangents.
+    pub fn walk(
+        &mut self,
+        unknowns: &[f64],
+        with_slopes: bool,
+        mut see: impl FnMut(usize, f64, Range<usize>, &[f64], &[f64]),
+    ) -> Result<(), SolveError> {
+        let Ground { problem, tracks } = &self.ground;
+        let (solver, directions) = if with_slopes {
+            (self.differentiating.get_or_insert_with(|| problem.solver(Some(&self.columns))), self.columns.width())
+        } else {
+            (&mut self.plain, 0)
+        };
+        solver.limit_steps(self.most_steps);
+        let mut steps = 0;
+        for (run, visits) in self.visits.iter().enumerate().filter(|(_, visits)| !visits.is_empty()) {
+            let outcome = problem.start(solver, unknowns, run).and_then(|()| {
+                for visit in visits {
+                    let sample = solver.sample(visit.t)?;
+                    see(run, visit.t, visit.rows.clone(), sample.state, sample.tangents);
+                    if visit.ends_leg {
+                        let mut restart = Restart::from(solver, visit.t)?;
+                        for (track, &field) in tracks.runs[run].iter().zip(&problem.fields) {
+                            track.at(visit.t).inspect(|plane| restart.set(field, plane));
+                        }
+                        restart.apply(solver, visit.t)?;
+                    }
+                }
+                Ok(())
+            });
+            self.work += work_of_run(problem, solver, directions, visits.len());
+            steps = steps.max(solver.statistics().steps);
+            outcome?;
+        }
+        if with_slopes {
+            self.most_steps = Some(1000 + 10 * steps);
+        }
+        Ok(())
+    }
+}
+
+/// The arithmetic of the run just solved, in units of about a nanosecond on a desktop.
+pub fn work_of_run(problem: &Problem, solver: &Solver, directions: usize, samples: usize) -> f64 {
+    let (cells, size) = (problem.system.cells() as f64, (problem.system.size() * (1 + directions)) as f64);
+    let weights = (problem.shared.len() - problem.parameter_count()) as f64;
+    let passes = if directions > 0 { 2.0 } else { 1.0 };
+    let for_each_evaluation = passes * (150.0 + 0.8 * cells * weights) + 5.0 * size;
+    solver.statistics().evaluations * for_each_evaluation + samples as f64 * (50.0 + 3.0 * size)
+}
+
+fn schedule(Ground { problem, tracks }: &Ground, run: usize, span: Span, share: f64) -> Vec<Visit> {
+    const FEWEST_FRAMES: usize = 4;
+    let data = &problem.data.runs[run];
+    let mut leg_start = problem.start_time(run);
+    let end = if span.horizon < 1.0 { leg_start + span.horizon * problem.span(run) } else { f64::INFINITY };
+    let mut visits = Vec::new();
+    for (index, (t, rows)) in data.frames().enumerate() {
+        if rows.end > data.training_rows().end || (t > end && index >= FEWEST_FRAMES) {
+            break;
+        }
+        let is_due = span.leg.is_some_and(|leg| t - leg_start > 0.9 * leg);
+        let ends_leg = is_due && tracks.runs[run].iter().any(|track| track.at(t).is_some());
+        if ends_leg {
+            leg_start = t;
+        }
+        if ends_leg || rows.clone().any(|row| is_picked(row, share)) {
+            visits.push(Visit { t, rows, ends_leg });
+        }
+    }
+    if let Some(last) = visits.last_mut() {
+        last.ends_leg = false;
+    }
+    visits
+}
+
+impl Objective for Shooting {
+    fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    fn work(&self) -> f64 {
+        self.work
+    }
+
+    fn visit(&mut self, unknowns: &[f64], with_slopes: bool, sink: Sink) -> Result<(), SolveError> {
+        let (problem, share) = (self.ground.problem.clone(), self.share);
+        let units = if with_slopes { self.units.clone() } else { Vec::new() };
+        let (cells, mut slopes, mut count) = (problem.system.cells(), units.clone(), 0);
+        let outcome = self.walk(unknowns, with_slopes, |run, _, rows, state, tangents| {
+            let data = &problem.data.runs[run];
+            for row in rows.filter(|&row| is_picked(row, share)) {
+                let probe = Probe::at(problem.space(), data, row);
+                for (column, (&field, scale)) in problem.fields.iter().zip(&problem.scales).enumerate() {
+                    let Some(value) = data.value(column, row) else { continue };
+                    let weight = scale.spread.recip();
+                    let planes = tangents[field * units.len() * cells..].chunks_exact(cells);
+                    for ((slope, unit), plane) in slopes.iter_mut().zip(&units).zip(planes) {
+                        *slope = probe.read(plane) * unit * weight;
+                    }
+                    sink(run, (probe.read(&state[field * cells..]) - value) * weight, &slopes);
+                    count += 1;
+                }
+            }
+        });
+        let width = units.len() as f64;
+        self.work += count as f64 * (20.0 + width * (4.0 + 0.15 * width));
+        outcome
+    }
+}

@@ -1,0 +1,208 @@
+//! A training run that can be taken one short step at a time.
+
+use std::collections::VecDeque;
+
+use web_time::Instant;
+
+use super::plan::{self, Attempt};
+use super::score::{Score, baseline_loss};
+use super::search::Search;
+use super::stage::Ending;
+use super::workshop::{EXACT, Workshop};
+use super::{Finish, Fit, LearnError, Optimiser, Record, Settings, StartRule, fit};
+use crate::data::Dataset;
+use crate::model::Model;
+
+/// Each time this much more work has been done, a network's loss may be ten times larger and still do.
+const PATIENCE: f64 = 1.5e9;
+/// The largest scaled loss that patience ever settles for.
+const TOLERABLE: f64 = 1e-3;
+/// Training ends after this much work, or after that of so many free runs if that is more.
+const MOST_WORK: f64 = 2e10;
+const MOST_FREE_RUNS: f64 = 1000.0;
+
+pub struct Trainer {
+    search: Search,
+    attempts: VecDeque<Attempt>,
+    history: Vec<Record>,
+    finish: Option<Finish>,
+    baseline_loss: f64,
+    seconds: f64,
+}
+
+impl Trainer {
+    pub fn new(model: &Model, data: &Dataset, settings: &Settings) -> Result<Self, LearnError> {
+        let clock = Instant::now();
+        let workshop = Workshop::new(model, data, settings)?;
+        let mut attempts = plan::attempts(workshop.near(), settings, workshop.coarse.is_some());
+        let baseline_loss = baseline_loss(&workshop.fine.problem);
+        let mut search = Search::new(workshop);
+        search.begin(attempts.pop_front().unwrap_or_default());
+        let mut trainer = Self { search, attempts, history: Vec::new(), finish: None, baseline_loss, seconds: 0.0 };
+        let score = trainer.score();
+        if trainer.search.unknowns.is_empty() {
+            trainer.finish = Some(failure(&score).unwrap_or(Finish::Converged));
+        }
+        trainer.record(clock);
+        Ok(trainer)
+    }
+
+    /// Trains a little, and adds a record to the history. Does nothing once training is over.
+    pub fn step(&mut self) {
+        if self.finish.is_some() {
+            return;
+        }
+        let clock = Instant::now();
+        let (work, iterations) = (self.search.work(), self.search.iterations);
+        // Iterations that are cheaper than scoring are taken several at a time.
+        let mut ending = None;
+        while ending.is_none() && !self.is_out_of_iterations() {
+            ending = self.search.advance();
+            let is_worth_scoring =
+                self.search.is_between_stages() || self.search.work() - work >= self.search.judge.last_work;
+            if self.search.iterations > iterations && is_worth_scoring {
+                break;
+            }
+        }
+        let score = self.score();
+        if let Some(finish) = self.reason_to_finish(&score, ending) {
+            self.finish = Some(self.settle(finish, &score));
+        }
+        self.record(clock);
+    }
+
+    /// Why training is over, once it is.
+    pub fn finish(&self) -> Option<&Finish> {
+        self.finish.as_ref()
+    }
+
+    /// Starts with the untrained state, and ends with the result so far.
+    pub fn history(&self) -> &[Record] {
+        &self.history
+    }
+
+    /// What each observed state's mean scores.
+    pub fn baseline_loss(&self) -> f64 {
+        self.baseline_loss
+    }
+
+    pub fn start_rule(&self) -> StartRule {
+        self.search.workshop.fine.problem.rule
+    }
+
+    pub fn work(&self) -> f64 {
+        self.search.work()
+    }
+
+    /// Whether a model made the data.
+    pub fn is_simulated(&self) -> bool {
+        self.search.workshop.fine.problem.data.simulated
+    }
+
+    /// The fit as it stood at an entry of the history, without standard errors.
+    pub fn fit_at(&self, record: usize) -> Fit {
+        Fit::new(&self.search.workshop, &self.history[record.min(self.history.len() - 1)], self.baseline_loss)
+    }
+
+    /// The result so far.
+    pub fn fit(&self) -> Fit {
+        let Search { workshop, unknowns, prior, .. } = &self.search;
+        Fit { standard_errors: fit::standard_errors(&workshop.fine, unknowns, prior), ..self.fit_at(usize::MAX) }
+    }
+
+    fn score(&mut self) -> Score {
+        self.search.judge.score(&self.search.unknowns)
+    }
+
+    fn record(&mut self, clock: Instant) {
+        let Score { loss, scaled_loss, held_out_loss, .. } = self.score();
+        self.seconds += clock.elapsed().as_secs_f64();
+        let Search { iterations: iteration, stage, .. } = self.search;
+        let unknowns = self.search.unknowns.clone();
+        self.history.push(Record {
+            seconds: self.seconds,
+            iteration,
+            stage,
+            loss,
+            held_out_loss,
+            scaled_loss,
+            unknowns,
+        });
+    }
+
+    fn is_out_of_iterations(&self) -> bool {
+        let Search { workshop, judge, solved_iterations, .. } = &self.search;
+        match workshop.settings.iterations {
+            Some(limit) => *solved_iterations >= limit,
+            None => self.search.work() > MOST_WORK.max(MOST_FREE_RUNS * judge.last_work),
+        }
+    }
+
+    fn has_met_goal(&self, score: &Score) -> bool {
+        let Workshop { fine, settings, .. } = &self.search.workshop;
+        let patient = settings.iterations.is_some() || settings.optimiser != Optimiser::LevenbergMarquardt;
+        let slack = if patient { 1.0 } else { 10_f64.powf(self.search.work() / PATIENCE) };
+        match fine.problem.model.learn.goal {
+            Some(goal) => score.loss <= goal,
+            None => fine.problem.has_networks() && score.scaled_loss <= TOLERABLE.min(EXACT * slack),
+        }
+    }
+
+    fn reason_to_finish(&mut self, score: &Score, ending: Option<Ending>) -> Option<Finish> {
+        if self.has_met_goal(score) {
+            return Some(Finish::Goal);
+        }
+        if self.is_out_of_iterations() {
+            return Some(Finish::Limit);
+        }
+        let ending = ending?;
+        let is_poor = score.scaled_loss > 0.5 || (score.scaled_loss > 1e-4 && score.correlation.abs() > 0.5);
+        if is_poor && let Some(attempt) = self.attempts.pop_front() {
+            self.search.begin(attempt);
+            return None;
+        }
+        Some(match ending {
+            Ending::Failed(cause) => Finish::Failed(cause.to_string()),
+            Ending::Spent => Finish::Limit,
+            Ending::Met | Ending::Stalled => Finish::Converged,
+        })
+    }
+
+    /// Goes back to the best unknowns that were seen, and says how things stand with them.
+    fn settle(&mut self, finish: Finish, last: &Score) -> Finish {
+        let best = self.history.iter().min_by(|a, b| a.scaled_loss.total_cmp(&b.scaled_loss));
+        let has_networks = self.search.workshop.fine.problem.has_networks();
+        // A slightly worse fit that came later is the smoother one, so it stays.
+        let margin = if has_networks { 1.2 } else { 1.0 };
+        let best = best.filter(|best| finish != Finish::Goal && margin * best.scaled_loss < last.scaled_loss);
+        let went_back = best.inspect(|best| self.search.unknowns.clone_from(&best.unknowns)).is_some();
+        let score = self.score();
+        if finish != Finish::Goal && score.scaled_loss > 0.1 && self.return_to_legs() {
+            return Finish::Sensitive;
+        }
+        match finish {
+            _ if !score.loss.is_finite() => failure(&score).unwrap_or(finish),
+            Finish::Failed(_) if went_back && self.search.workshop.settings.optimiser != Optimiser::Adam => {
+                Finish::Converged
+            }
+            Finish::Converged if has_networks && score.is_noise() && score.scaled_loss > 1e-6 => Finish::Noise,
+            _ => finish,
+        }
+    }
+
+    /// Where errors grow exponentially, the best free run is a flat line that has lost the dynamics.
+    fn return_to_legs(&mut self) -> bool {
+        let Some((cost, unknowns)) = self.search.best_on_legs.take() else { return false };
+        let legs = plan::short_legs(self.search.workshop.near());
+        let is_better = cost < 0.02 && self.search.cost(legs, &self.search.unknowns.clone()) >= 5.0 * cost
+            || unknowns == self.search.unknowns;
+        if is_better {
+            self.search.unknowns = unknowns;
+        }
+        is_better && cost < 0.02
+    }
+}
+
+fn failure(score: &Score) -> Option<Finish> {
+    score.failure.as_ref().filter(|_| !score.loss.is_finite()).map(|cause| Finish::Failed(cause.to_string()))
+}

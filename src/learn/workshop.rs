@@ -1,0 +1,115 @@
+//! What a training run has to work with, and how it makes each kind of stage from that.
+
+use std::rc::Rc;
+
+use super::collocation::{match_guess, match_slopes};
+use super::optimise::{Adam, Lbfgs, Levenberg, Minimiser, Prior};
+use super::plan::Effort;
+use super::problem::Problem;
+use super::regression::Regression;
+use super::shooting::{Ground, Shooting, Span};
+use super::stage::{Enough, Running};
+use super::survey::{Snapshot, survey};
+use super::tracks::Tracks;
+use super::{Initialisation, LearnError, Optimiser, Settings, Stage, Strategy, coarse, prepare, score};
+use crate::data::Dataset;
+use crate::model::Model;
+
+/// A network whose scaled loss is this small is as good as the solver's accuracy warrants.
+pub const EXACT: f64 = 1e-7;
+/// With fewer unknowns than this, the fine grid's own derivatives are cheap enough.
+const FEWEST_FOR_COARSE: usize = 8;
+
+pub struct Workshop {
+    pub settings: Settings,
+    pub fine: Ground,
+    pub coarse: Option<Ground>,
+    pub values: usize,
+    /// Taken on [`Self::near`].
+    snapshots: Vec<Snapshot>,
+}
+
+impl Workshop {
+    pub fn new(model: &Model, data: &Dataset, settings: &Settings) -> Result<Self, LearnError> {
+        if !(settings.learning_rate > 0.0 && settings.learning_rate.is_finite()) {
+            return Err(LearnError::Input(format!(
+                "the learning rate must be above zero, not {}",
+                settings.learning_rate
+            )));
+        }
+        let (mut model, data) = (prepare::untrained(model, settings)?, Rc::new(data.clone()));
+        let problem = Rc::new(Problem::new(&model, data.clone())?);
+        let fine = Ground { tracks: Rc::new(Tracks::new(&problem)), problem: problem.clone() };
+        let may_coarsen = settings.strategy == Strategy::Automatic && problem.shared.len() >= FEWEST_FOR_COARSE;
+        let points = may_coarsen.then(|| coarse::resolving_points(&fine)).flatten();
+        let coarsen = |problem: &Problem| points.as_ref().map_or(Ok(None), |points| coarse::coarsen(problem, points));
+        let mut workshop = Self {
+            settings: settings.clone(),
+            coarse: coarsen(&problem)?,
+            values: score::value_count(&problem),
+            snapshots: Vec::new(),
+            fine,
+        };
+        if !problem.has_networks() {
+            return Ok(workshop);
+        }
+        workshop.snapshots = survey(workshop.near(), &problem.unknowns(&[]));
+        if settings.normalise {
+            prepare::normalise(&mut model, workshop.near(), &workshop.snapshots);
+            workshop.fine.problem = Rc::new(Problem::new(&model, data)?);
+            workshop.coarse = coarsen(&workshop.fine.problem)?;
+        }
+        if settings.initialisation == Initialisation::Guess {
+            // A mistake in the guess is bad input, to be refused before training starts.
+            match_guess(&workshop.near().problem, &workshop.snapshots, &problem.unknowns(&[]), &settings.guess)?;
+        }
+        Ok(workshop)
+    }
+
+    /// The cheapest ground, on which the whole run is approached.
+    pub fn near(&self) -> &Ground {
+        self.coarse.as_ref().unwrap_or(&self.fine)
+    }
+
+    /// A stage that trains the networks with no solver, if the data give it anything to go on.
+    pub fn pretraining(&self, stage: Stage, unknowns: &[f64], prior: &Prior) -> Option<Running> {
+        let problem = &self.near().problem;
+        let examples = match stage {
+            Stage::Guess => match_guess(problem, &self.snapshots, unknowns, &self.settings.guess).ok()?,
+            _ => Some(match_slopes(problem, &self.snapshots, unknowns)).filter(|examples| !examples.is_empty())?,
+        };
+        let objective = Regression::new(problem, examples, prepare::movable(problem));
+        let enough = Enough { iterations: prepare::tune("CI", 80.0) as usize, cost: EXACT, window: 4, gain: 0.05 };
+        Some(Running::new(stage, Box::new(objective), Box::new(Levenberg::new(prior.clone())), enough))
+    }
+
+    pub fn solving(&self, stage: Stage, ground: &Ground, span: Span, effort: Effort, prior: &Prior) -> Running {
+        let every = || (0..ground.problem.shared.len()).collect();
+        // A first-order method needs this many times the iterations.
+        let (minimiser, shared, patience): (Box<dyn Minimiser>, _, _) = match self.settings.optimiser {
+            Optimiser::LevenbergMarquardt => {
+                (Box::new(Levenberg::new(prior.clone())), prepare::movable(&ground.problem), 1)
+            }
+            Optimiser::Lbfgs => (Box::new(Lbfgs::default()), every(), 6),
+            Optimiser::Adam => (Box::new(Adam::new(self.settings.learning_rate)), every(), 15),
+        };
+        let mut enough = self.enough(effort);
+        (enough.iterations, enough.window) = (enough.iterations.saturating_mul(patience), enough.window * patience);
+        Running::new(stage, Box::new(Shooting::new(ground, span, shared)), minimiser, enough)
+    }
+
+    fn enough(&self, effort: Effort) -> Enough {
+        let last = self.settings.iterations.map_or(150, |_| usize::MAX);
+        // Fitting one more number to pure noise gains about 1/N, so less than that is no evidence of progress.
+        let insignificant = (1.0 / self.values as f64).clamp(0.004, 0.02);
+        match effort {
+            Effort::Brief => Enough { iterations: 12, cost: 1e-5, window: 3, gain: 0.1 },
+            Effort::Thorough => Enough { iterations: 40, cost: 0.3 * EXACT, window: 4, gain: 0.05 },
+            Effort::Final if !self.settings.regularise => Enough { iterations: last, cost: 0.0, window: 10, gain: 0.0 },
+            Effort::Final if self.fine.problem.has_networks() => {
+                Enough { iterations: last, cost: 0.0, window: 4, gain: insignificant }
+            }
+            Effort::Final => Enough { iterations: last, cost: 1e-20, window: 2, gain: 1e-7 },
+        }
+    }
+}
