@@ -14,3 +14,8 @@ pub mod learn;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+
+pub mod worker;
+
+#[cfg(target_arch = "wasm32")]
+pub mod ui;

@@ -9,6 +9,7 @@ mod graph;
 mod parse;
 mod program;
 mod syntax;
+pub mod typeset;
 
 pub use arithmetic::Unary;
 pub use blocks::{each, weighted_sum};

@@ -1,6 +1,7 @@
 //! Model files: reading, checking and writing them, and turning them into one graph of equations.
 
 mod dealias;
+pub mod edit;
 mod entry;
 mod equations;
 mod error;

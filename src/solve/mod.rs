@@ -1,5 +1,6 @@
 //! Runs a model: operators in space, steps in time, and events.
 
+pub mod brush;
 mod error;
 pub mod events;
 mod flow;
@@ -9,6 +10,7 @@ pub mod space;
 pub mod stability;
 pub mod step;
 pub mod system;
+pub mod timeline;
 
 pub use error::SolveError;
 pub use run::{Run, simulate};

@@ -1,0 +1,102 @@
+//! `window.lacuna`, and the same calls by `postMessage` for a page that embeds this one.
+
+use gloo_events::EventListener;
+use gloo_timers::future::TimeoutFuture;
+use js_sys::{Array, Object, Promise, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{future_to_promise, spawn_local};
+use web_sys::{MessageEvent, Window};
+
+use super::{
+    learn, link,
+    player::Outcome,
+    state::Tab,
+    store::{self, Action},
+};
+
+const CALLS: [&str; 7] = ["open", "set", "seek", "simulate", "learn", "link", "status"];
+
+pub fn install() {
+    let calls = CALLS.map(|name| {
+        let function = Closure::<dyn Fn(JsValue, JsValue) -> Promise>::new(move |first, second| {
+            future_to_promise(async move {
+                call(name, first, second).await.map_err(|cause| js_sys::Error::new(&cause).into())
+            })
+        });
+        (name, function.into_js_value())
+    });
+    let window = gloo_utils::window();
+    Reflect::set(&window, &"lacuna".into(), &object(calls)).unwrap_throw();
+    EventListener::new(&window, "message", |event| spawn_local(answer(event.clone().unchecked_into()))).forget();
+}
+
+async fn call(name: &str, first: JsValue, second: JsValue) -> Result<JsValue, String> {
+    let text = |value: &JsValue| value.as_string().ok_or_else(|| format!("{name} needs a string"));
+    let number = |value: &JsValue| value.as_f64().ok_or_else(|| format!("{name} needs a number"));
+    match name {
+        "open" => show(Action::Open(text(&first)?)).await,
+        "set" => show(Action::Set(text(&first)?, number(&second)?)).await,
+        "seek" => show(Action::Seek(number(&first)?)).await,
+        "simulate" => {
+            let run = awaited(store::update(|store| store.player.simulate(&store.text))).await?;
+            Ok(object([("seconds", run.seconds.into()), ("csv", run.csv.into())]))
+        }
+        "learn" => {
+            store::dispatch(Action::Tab(Tab::Learn));
+            learn::learn(first).await
+        }
+        "link" => Ok(link::url().into()),
+        "status" => Ok(status()),
+        _ => Err(format!("there is no call “{name}”; there are {}", CALLS.join(", "))),
+    }
+}
+
+/// Acts, and waits until the result is drawn.
+async fn show(action: Action) -> Result<JsValue, String> {
+    awaited(store::update(|store| store.act(action).map(|()| store.player.shown()))?).await?;
+    // Components draw before the next task.
+    TimeoutFuture::new(0).await;
+    Ok(JsValue::UNDEFINED)
+}
+
+async fn awaited<T>(outcome: Outcome<T>) -> Result<T, String> {
+    outcome.await.unwrap_or_else(|_| Err("the solver stopped before it had finished".into()))
+}
+
+fn status() -> JsValue {
+    store::read(|store| {
+        let scene = store.player.scene.as_deref();
+        let parameters = store.model.parameters.iter().map(|each| (each.name.as_str(), each.value.into()));
+        object([
+            ("title", store.model.title.as_str().into()),
+            ("time", scene.map(|scene| scene.time).into()),
+            ("exact", scene.is_some_and(|scene| scene.exact).into()),
+            ("playing", store.session.playback.playing.into()),
+            ("parameters", object(parameters)),
+            ("failure", scene.and_then(|scene| Some(scene.failure.as_ref()?.message.as_str())).into()),
+            ("frames", (store.player.frames as f64).into()),
+            ("timeline_bytes", scene.map_or(0, |scene| scene.timeline_bytes).into()),
+        ])
+    })
+}
+
+/// Answers `{ id, call, args }` from the embedding page with `{ id, result }` or `{ id, error }`.
+async fn answer(event: MessageEvent) {
+    let field = |name: &str| Reflect::get(&event.data(), &name.into()).unwrap_or_default();
+    let parent = gloo_utils::window().parent().ok().flatten();
+    let embedder = parent.filter(|parent: &Window| event.source().is_some_and(|source| Object::is(&source, parent)));
+    let (Some(embedder), Some(name)) = (embedder, field("call").as_string()) else { return };
+    let arguments: Array = field("args").dyn_into().unwrap_or_default();
+    let outcome = match call(&name, arguments.get(0), arguments.get(1)).await {
+        Ok(result) => ("result", result),
+        Err(cause) => ("error", cause.into()),
+    };
+    // A sandboxed page or a local file has no origin to name.
+    let origin = Some(event.origin()).filter(|origin| origin.contains("://") && origin != "file://");
+    let _ = embedder.post_message(&object([("id", field("id")), outcome]), origin.as_deref().unwrap_or("*"));
+}
+
+fn object<'a>(entries: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsValue {
+    let entries: Array = entries.into_iter().map(|(key, value)| Array::of2(&key.into(), &value)).collect();
+    Object::from_entries(&entries).unwrap_throw().into()
+}

@@ -1,0 +1,54 @@
+//! Files in and out of the page. Nothing leaves the browser.
+
+use gloo_timers::callback::Timeout;
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Blob, File, HtmlAnchorElement, HtmlInputElement, Url};
+use yew::prelude::*;
+
+use super::store::{Action, dispatch};
+
+const MOST_MODEL_BYTES: f64 = 16e6;
+
+/// Saves text among the user's downloads.
+pub fn download(name: &str, text: &str) {
+    let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).unwrap_throw();
+    let url = Url::create_object_url_with_blob(&blob).unwrap_throw();
+    let anchor: HtmlAnchorElement = gloo_utils::document().create_element("a").unwrap_throw().unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(name);
+    anchor.click();
+    Timeout::new(60_000, move || drop(Url::revoke_object_url(&url))).forget();
+}
+
+/// A button that opens a model file.
+#[component]
+pub fn OpenModel() -> Html {
+    let input = use_node_ref();
+    let onclick = {
+        let input = input.clone();
+        move |_| input.cast::<HtmlInputElement>().iter().for_each(|input| input.click())
+    };
+    let onchange = |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        if let Some(file) = input.files().and_then(|files| files.get(0)) {
+            spawn_local(async move { dispatch(read_model(&file).await.map_or_else(Action::Notify, Action::Open)) });
+        }
+        input.set_value("");
+    };
+    html! {
+        <>
+            <button {onclick}>{"Open file"}</button>
+            <input ref={input} type="file" accept=".toml,.txt" aria-label="Model file" hidden=true {onchange} />
+        </>
+    }
+}
+
+async fn read_model(file: &File) -> Result<String, String> {
+    if file.size() > MOST_MODEL_BYTES {
+        return Err(format!("{} is over 16 MB, which is too large for a model file.", file.name()));
+    }
+    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
+    text.ok_or_else(|| format!("{} could not be read. Check that it is still there.", file.name()))
+}

@@ -1,0 +1,26 @@
+//! The page: small components over one state.
+
+mod actions;
+mod api;
+mod editor;
+mod explore;
+pub mod files;
+mod gallery;
+mod history;
+mod learn;
+mod link;
+pub mod parts;
+mod player;
+mod scene;
+mod shell;
+pub mod state;
+pub mod store;
+
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+    link::follow_address();
+    // Any update puts the first question to the solver.
+    store::update(|_| ());
+    api::install();
+    yew::Renderer::<shell::Shell>::new().render();
+}

@@ -1,0 +1,147 @@
+//! The page's one store. Components read it through hooks, and change it only by [`dispatch`].
+
+use std::{
+    cell::RefCell,
+    rc::{Rc, Weak},
+};
+
+use gloo_timers::callback::Timeout;
+use wasm_bindgen::UnwrapThrowExt;
+use yew::prelude::*;
+
+pub use super::actions::Action;
+use super::{
+    history::History,
+    link,
+    player::Player,
+    state::{Playback, Session, State},
+};
+use crate::model::{Model, ModelError, gallery};
+
+const OPENING: &str = "labyrinth";
+/// How long after the last change the address bar is brought up to date.
+const KEEP_AFTER_MS: u32 = 800;
+
+thread_local! {
+    static STORE: RefCell<Store> = RefCell::new(Store::new());
+    static WATCHERS: RefCell<Vec<Weak<dyn Fn()>>> = RefCell::default();
+}
+
+pub struct Store {
+    pub session: Session,
+    /// The model that the run starts from.
+    pub base: Rc<Model>,
+    /// The model and its file with the sliders as they stand at the playhead.
+    pub model: Rc<Model>,
+    pub text: Rc<str>,
+    /// What is wrong with the draft.
+    pub mistake: Option<Rc<ModelError>>,
+    pub history: History,
+    pub player: Player,
+    pub notice: Option<AttrValue>,
+    keeping: Option<Timeout>,
+}
+
+/// What most components need. It does not change from frame to frame.
+#[derive(Clone)]
+pub struct App {
+    pub state: Rc<State>,
+    pub model: Rc<Model>,
+    pub text: Rc<str>,
+}
+
+impl PartialEq for App {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.state, &other.state) && Rc::ptr_eq(&self.model, &other.model)
+    }
+}
+
+impl Store {
+    fn new() -> Self {
+        let text = gallery::text(OPENING).unwrap_throw();
+        let model = Rc::new(Model::parse(text).unwrap_throw());
+        let playback = Playback { time: model.time.start, reached: model.time.start, ..Playback::default() };
+        Self {
+            session: Session { state: Rc::new(State { model: text.into(), ..State::default() }), playback },
+            base: model.clone(),
+            model,
+            text: text.into(),
+            mistake: None,
+            history: History::default(),
+            player: Player::new(),
+            notice: None,
+            keeping: None,
+        }
+    }
+
+    /// Acts, or changes nothing and returns the reason.
+    pub(super) fn act(&mut self, action: Action) -> Result<(), String> {
+        if !matches!(action, Action::Notify(_) | Action::Dismiss) {
+            self.keeping = Some(Timeout::new(KEEP_AFTER_MS, link::keep));
+        }
+        self.apply(action)
+    }
+
+    fn app(&self) -> App {
+        App { state: self.session.state.clone(), model: self.model.clone(), text: self.text.clone() }
+    }
+}
+
+/// Acts for the user. If that fails, the page says why.
+pub fn dispatch(action: Action) {
+    update(|store| {
+        if let Err(cause) = store.act(action) {
+            store.notice = Some(cause.into());
+        }
+    });
+}
+
+pub(super) fn update<T>(change: impl FnOnce(&mut Store) -> T) -> T {
+    let result = STORE.with_borrow_mut(|store| {
+        let result = change(store);
+        store.follow_playhead();
+        store.ask();
+        result
+    });
+    let watchers: Vec<_> = WATCHERS.with_borrow_mut(|watchers| {
+        watchers.retain(|watcher| watcher.strong_count() > 0);
+        watchers.iter().filter_map(Weak::upgrade).collect()
+    });
+    watchers.iter().for_each(|watcher| watcher());
+    result
+}
+
+pub fn read<T>(select: impl FnOnce(&Store) -> T) -> T {
+    STORE.with_borrow(select)
+}
+
+pub fn app() -> App {
+    read(Store::app)
+}
+
+#[hook]
+pub fn use_app() -> App {
+    use_store(Store::app)
+}
+
+/// A part of the store. The component is drawn again whenever that part changes.
+#[hook]
+pub fn use_store<T>(select: fn(&Store) -> T) -> T
+where
+    T: PartialEq + 'static,
+{
+    let redraw = use_force_update();
+    let _watcher = use_memo((), move |()| {
+        let last = RefCell::new(read(select));
+        let watcher: Rc<dyn Fn()> = Rc::new(move || {
+            let now = read(select);
+            if now != *last.borrow() {
+                last.replace(now);
+                redraw.force_update();
+            }
+        });
+        WATCHERS.with_borrow_mut(|watchers| watchers.push(Rc::downgrade(&watcher)));
+        watcher
+    });
+    read(select)
+}
