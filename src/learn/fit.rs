@@ -139,7 +139,7 @@ impl Fit {
 }
 
 /// From the curvature of the loss, with whatever else was fitted (weights, first values) left free to compensate.
-pub(super) fn standard_errors(ground: &Ground, unknowns: &[f64], prior: &Prior) -> IndexMap<String, f64> {
+pub(crate) fn standard_errors(ground: &Ground, unknowns: &[f64], prior: &Prior) -> IndexMap<String, f64> {
     let problem = &ground.problem;
     let errors = (problem.parameter_count() > 0).then(|| errors_in_units(ground, unknowns, prior)).flatten();
     let error = |index: usize| errors.as_ref().map_or(f64::INFINITY, |errors| errors[index] * problem.shared[index].1);

@@ -6,8 +6,8 @@
 mod coarse;
 mod collocation;
 mod error;
-mod fit;
-mod grid;
+pub(crate) mod fit;
+pub(crate) mod grid;
 pub(crate) mod optimise;
 mod plan;
 mod prepare;
@@ -22,6 +22,7 @@ mod small;
 mod smooth;
 mod stage;
 mod survey;
+pub mod synthetic;
 mod timing;
 pub(crate) mod tracks;
 mod trainer;

@@ -84,6 +84,11 @@ impl Levenberg {
     pub fn new(prior: Prior) -> Self {
         Self { prior, damping: 1e-2, freedom: 0.0, iterations: 0 }
     }
+
+    /// With bold first steps, for unknowns that start near their best values.
+    pub fn undamped(self) -> Self {
+        Self { damping: 1e-9, ..self }
+    }
 }
 
 impl Minimiser for Levenberg {
