@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use wide::f64x4;
-
+use super::loops::{self, each, weighted_sum};
 use super::{Binary, Id, Operator, Unary};
 
 const BLOCK: usize = 256;
@@ -137,94 +136,20 @@ fn execute<'a>(
     }
 }
 
-/// Sets each value of `out` from its old value and the same cell of each input.
-#[inline(always)]
-pub fn each<const N: usize>(out: &mut [f64], inputs: [&[f64]; N], rule: impl Fn(f64, [f64; N]) -> f64) {
-    let inputs = inputs.map(|input| &input[..out.len()]);
-    for (cell, value) in out.iter_mut().enumerate() {
-        *value = rule(*value, std::array::from_fn(|k| inputs[k][cell]));
-    }
-}
-
-/// out = offset + Σ factor·input, in as few passes as possible.
-pub fn weighted_sum<'a>(out: &mut [f64], offset: f64, terms: impl IntoIterator<Item = (f64, &'a [f64])>) {
-    #[inline(never)]
-    fn pass<const N: usize>(out: &mut [f64], offset: Option<f64>, terms: &[(f64, &[f64])]) {
-        let factors: [f64; N] = std::array::from_fn(|k| terms[k].0);
-        let inputs: [&[f64]; N] = std::array::from_fn(|k| terms[k].1);
-        let add = |start: f64, values: [f64; N]| (0..N).fold(start, |sum, k| sum + factors[k] * values[k]);
-        match offset {
-            Some(offset) => each(out, inputs, |_, values| add(offset, values)),
-            None => each(out, inputs, add),
-        }
-    }
-    let (mut terms, mut offset) = (terms.into_iter(), Some(offset));
-    let mut group: [(f64, &[f64]); 5] = [(0.0, &[]); 5];
-    loop {
-        let count = group.iter_mut().zip(&mut terms).map(|(place, term)| *place = term).count();
-        match (count, offset) {
-            (0, None) => (),
-            (0, Some(offset)) => out.fill(offset),
-            (1, _) => pass::<1>(out, offset, &group),
-            (2, _) => pass::<2>(out, offset, &group),
-            (3, _) => pass::<3>(out, offset, &group),
-            (4, _) => pass::<4>(out, offset, &group),
-            _ => pass::<5>(out, offset, &group),
-        }
-        if count < group.len() {
-            return;
-        }
-        offset = None;
-    }
-}
-
-/// Four cells at a time where `fast` accepts them. The SIMD functions are not trusted with
-/// infinities, zeros or huge arguments, so those go to `exact`.
-#[inline(always)]
-fn in_fours<const N: usize>(
-    out: &mut [f64],
-    inputs: [&[f64]; N],
-    fast: impl Fn([f64x4; N]) -> Option<f64x4>,
-    exact: impl Fn([f64; N]) -> f64,
-) {
-    for (start, out) in (0..).step_by(4).zip(out.chunks_mut(4)) {
-        let inputs = inputs.map(|input| &input[start..]);
-        let lanes = |input: &[f64]| f64x4::from(input.first_chunk().copied().unwrap_or([f64::NAN; 4]));
-        match fast(inputs.map(lanes)) {
-            Some(result) => out.copy_from_slice(&result.to_array()),
-            None => each(out, inputs, |_, values| exact(values)),
-        }
-    }
-}
-
-fn fast_exp(x: f64x4) -> Option<f64x4> {
-    x.abs().simd_lt(f64x4::splat(700.0)).all().then(|| x.exp())
-}
-
-fn fast_log(x: f64x4) -> Option<f64x4> {
-    (x.simd_gt(f64x4::splat(1e-300)) & x.simd_lt(f64x4::splat(1e300))).all().then(|| x.ln())
-}
-
 fn unary(operation: Unary, a: &[f64], out: &mut [f64]) {
-    let exact = |[x]: [f64; 1]| operation.apply(x);
-    let small = |x: f64x4| x.abs().simd_lt(f64x4::splat(1e4)).all();
     match operation {
-        Unary::Exp => in_fours(out, [a], |[x]| fast_exp(x), exact),
-        Unary::Log => in_fours(out, [a], |[x]| fast_log(x), exact),
-        Unary::Sin => in_fours(out, [a], |[x]| small(x).then(|| x.sin()), exact),
-        Unary::Cos => in_fours(out, [a], |[x]| small(x).then(|| x.cos()), exact),
+        Unary::Exp => loops::exp(out, a),
+        Unary::Log => loops::log(out, a),
         Unary::Sqrt => each(out, [a], |_, [x]| x.sqrt()),
         Unary::Abs => each(out, [a], |_, [x]| x.abs()),
-        _ => each(out, [a], |_, x| exact(x)),
+        _ => each(out, [a], |_, [x]| operation.apply(x)),
     }
 }
 
 fn binary(operation: Binary, inputs: [&[f64]; 2], out: &mut [f64]) {
     match operation {
         Binary::Infix(Operator::Divide) => each(out, inputs, |_, [a, b]| a / b),
-        Binary::Infix(Operator::Power) => {
-            in_fours(out, inputs, |[a, b]| fast_exp(b * fast_log(a)?), |[a, b]| a.powf(b))
-        }
+        Binary::Infix(Operator::Power) => loops::power(out, inputs[0], inputs[1], &mut [0.0; BLOCK][..out.len()]),
         Binary::Min => each(out, inputs, |_, [a, b]| if a < b || a.is_nan() { a } else { b }),
         Binary::Max => each(out, inputs, |_, [a, b]| if a > b || a.is_nan() { a } else { b }),
         _ => each(out, inputs, |_, [a, b]| operation.apply(a, b)),
