@@ -10,6 +10,8 @@ pub mod data;
 
 pub mod solve;
 
+pub mod gradient;
+
 pub mod learn;
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod gradient;
 mod simulate;
 
 use std::io::{self, ErrorKind};
@@ -18,6 +19,8 @@ use crate::solve::{Options, SolveError};
 enum Command {
     /// Solve a model and print its samples as CSV
     Simulate(simulate::Arguments),
+    /// Print the derivative of a state's last sample by a parameter
+    Gradient(gradient::Arguments),
     /// List the built-in models
     Models,
 }
@@ -55,6 +58,7 @@ impl From<io::Error> for Failure {
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Simulate(arguments) => simulate::run(arguments),
+        Command::Gradient(arguments) => gradient::run(arguments),
         Command::Models => list_models(),
     };
     let (status, message) = match outcome {

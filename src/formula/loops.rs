@@ -2,7 +2,6 @@
 
 /// Sets each value of `out` from its old value and the same cell of each input.
 #[inline(always)]
-#[expect(clippy::needless_range_loop)]
 pub fn each<const N: usize>(out: &mut [f64], inputs: [&[f64]; N], rule: impl Fn(f64, [f64; N]) -> f64) {
     // Plain loops, as the array helpers are not always inlined, which hides the lengths.
     let (length, mut inputs) = (out.len(), inputs);

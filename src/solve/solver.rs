@@ -2,7 +2,7 @@
 
 use super::events::{Agenda, Jump};
 use super::flow::Flow;
-use super::step::{Failure, Integrator, Layout, Limits, Snapshot, largest};
+use super::step::{Failure, Integrator, Layout, Limits, Snapshot, StepRecord, largest};
 use super::system::Regime;
 use super::{Method, SolveError, Statistics, System, Wrt};
 use crate::formula::Depends;
@@ -64,10 +64,12 @@ struct Progress {
 pub struct Solver {
     flow: Flow,
     integrator: Integrator,
+    wrt: Vec<Wrt>,
     max_steps: u64,
     progress: Progress,
     sample: Vec<f64>,
     jump: Option<Jump>,
+    pinned: Vec<usize>,
 }
 
 impl Checkpoint {
@@ -104,9 +106,11 @@ impl Solver {
             integrator: Integrator::new(layout, options.limits(&system)),
             flow: Flow { seeds: system.seeds(&options.wrt), system },
             max_steps: options.max_steps.unwrap_or(u64::MAX),
+            wrt: options.wrt,
             progress: Progress::default(),
             sample: vec![0.0; layout.length()],
             jump: None,
+            pinned: Vec::new(),
         }
     }
 
@@ -156,10 +160,10 @@ impl Solver {
     }
 
     fn start_afresh(&mut self, t: f64, state: &[f64], mut tangents: Vec<f64>) -> Result<(), SolveError> {
-        let (cells, wrt) = (self.system().cells(), &self.flow.seeds.wrt);
+        let (cells, wrt) = (self.system().cells(), &self.wrt);
         for (direction, &wrt_entry) in wrt.iter().enumerate() {
-            if let Wrt::Start(entry) = wrt_entry {
-                tangents[(entry / cells * wrt.len() + direction) * cells + entry % cells] = 1.0;
+            for entry in wrt_entry.start_entries(state.len()) {
+                tangents[(entry / cells * wrt.len() + direction) * cells + entry % cells] += 1.0;
             }
         }
         self.integrator.reset();
@@ -232,6 +236,16 @@ impl Solver {
         Ok(Stop::Step)
     }
 
+    /// The step that the last call to `step` took.
+    pub fn step_record(&self) -> StepRecord {
+        self.integrator.record()
+    }
+
+    /// The entries of the state that the last call to `step` raised to zero and holds there.
+    pub fn pinned(&self) -> &[usize] {
+        &self.pinned
+    }
+
     /// The record of the event or switch that the last call to `step` fired.
     pub fn take_jump(&mut self) -> Option<Jump> {
         self.jump.take()
@@ -280,13 +294,13 @@ impl Solver {
     /// A state that is held at zero forgets how it got there, so its tangents become zero too.
     fn keep_nonnegative(&mut self) {
         let (t, system) = (self.time(), &mut self.flow.system);
+        self.pinned.clear();
         if system.is_below_zero(self.integrator.state()) {
             let (state, tangents) = self.integrator.jump(t).split_at_mut(system.size());
             system.clamp(state);
-            if !tangents.is_empty() {
-                system.flow(t, state, &mut self.sample[..state.len()]);
-                system.zero_pinned(tangents);
-            }
+            system.flow(t, state, &mut self.sample[..state.len()]);
+            system.zero_pinned(tangents);
+            self.pinned.extend(system.pinned());
         }
     }
 

@@ -1,7 +1,7 @@
 //! The stabilised explicit method of order 2 from Sommeijer, Shampine and Verwer (1997), "RKC: an
 //! explicit solver for parabolic PDEs". Its stable step grows with the square of its stages.
 
-use super::{Attempt, Norm, Ode, Step, Stepper};
+use super::{Attempt, Norm, Ode, Step, Stepper, Sweep};
 use crate::formula::each;
 
 const DAMPING: f64 = 2.0 / 13.0;
@@ -85,5 +85,24 @@ impl Stepper for Chebyshev {
         });
         norm.weigh(&step.start, &step.finish);
         Attempt { error: norm.of(&step.error), work: count as f64 }
+    }
+
+    fn pull(&mut self, step: &Step, sweep: &mut Sweep, cotangent: &mut [f64]) {
+        let [mut below, mut of_start, mut of_first_rate, mut of_rate, mut pulled] =
+            [(); 5].map(|()| vec![0.0; cotangent.len()]);
+        for (index, stage) in self.stages.iter().enumerate().rev() {
+            let own = &*cotangent;
+            each(&mut of_start, [own], |sum, [own]| sum + (1.0 - stage.previous - stage.earlier) * own);
+            each(&mut of_first_rate, [own], |sum, [own]| sum + step.h * stage.first_rate * own);
+            if index > 0 {
+                each(&mut of_rate, [own], |_, [own]| step.h * stage.rate * own);
+                sweep.pull_at(index, &of_rate, &mut pulled);
+                each(&mut pulled, [&below, own], |pulled, [below, own]| pulled + below + stage.previous * own);
+                each(&mut below, [own], |_, [own]| stage.earlier * own);
+                cotangent.copy_from_slice(&pulled);
+            }
+        }
+        sweep.pull_at(0, &of_first_rate, &mut pulled);
+        each(cotangent, [&of_start, &below, &pulled], |_, [start, below, pulled]| start + below + pulled);
     }
 }

@@ -1,7 +1,7 @@
 //! The explicit pair of orders 5 and 4, with its interpolant, from Tsitouras (2011), "Runge-Kutta
 //! pairs of order 5(4) satisfying only the first column simplifying assumption".
 
-use super::{Attempt, Norm, Ode, Step, Stepper, advance};
+use super::{Attempt, Norm, Ode, Step, Stepper, Sweep, advance, pull_stages};
 use crate::formula::weighted_sum;
 
 const NODES: [f64; 6] = [0.0, 0.161, 0.327, 0.9, 0.9800255409045097, 1.0];
@@ -74,5 +74,9 @@ impl Stepper for Explicit {
     fn interpolate(&mut self, step: &Step, theta: f64, out: &mut [f64]) {
         let weights = DENSE.map(|powers| powers.iter().rev().fold(0.0, |sum, power| (sum + power) * theta));
         advance(out, &step.start, step.h, weights.into_iter().zip(self.rates(&step.start_rate, &step.finish_rate)));
+    }
+
+    fn pull(&mut self, step: &Step, sweep: &mut Sweep, cotangent: &mut [f64]) {
+        pull_stages(&ROWS[..5], ROWS[5], step.h, cotangent, |stage, of_rate, out| sweep.pull_at(stage, of_rate, out));
     }
 }

@@ -9,7 +9,7 @@
 use indexmap::IndexSet;
 
 use super::phi::Phi;
-use super::{Attempt, Layout, Norm, Ode, Step, Stepper};
+use super::{Attempt, Layout, Norm, Ode, Step, Stepper, Sweep};
 use crate::solve::space::{Complex, Fourier};
 
 /// The weights of the starting spectrum, then of the remainder at each stage.
@@ -206,5 +206,28 @@ impl Stepper for Exponential {
         let weights = |symbol: &Complex| solution(Phi::new(symbol * (theta * step.h)), theta, step.h);
         self.combine(&self.symbols.iter().map(weights).collect::<Vec<_>>(), 5, out.len());
         self.inverse(out);
+    }
+
+    fn pull(&mut self, _: &Step, sweep: &mut Sweep, cotangent: &mut [f64]) {
+        // The cotangents of the starting spectrum and of the four remainders, and that of a stage.
+        let mut sums = vec![vec![Complex::ZERO; self.sum.len()]; 5];
+        let (mut stage, mut pulled) = (self.sum.clone(), cotangent.to_vec());
+        self.forward(cotangent, &mut stage);
+        for (last, table) in [(4, 4), (3, 2), (2, 1), (1, 0)] {
+            for (index, sum) in sums[..=last].iter_mut().enumerate() {
+                for ((sum, value), &kind) in sum.iter_mut().zip(&stage).zip(&self.kinds) {
+                    *sum += self.tables[table][kind as usize][index].conj() * value;
+                }
+            }
+            self.sum.copy_from_slice(&sums[last]);
+            self.inverse(cotangent);
+            sweep.pull_at(last - 1, cotangent, &mut pulled);
+            self.forward(&pulled, &mut stage);
+            for ((value, remainder), &kind) in stage.iter_mut().zip(&sums[last]).zip(&self.kinds) {
+                *value -= self.symbols[kind as usize].conj() * remainder;
+            }
+        }
+        self.sum = sums[0].iter().zip(&stage).map(|(direct, through_rate)| direct + through_rate).collect();
+        self.inverse(cotangent);
     }
 }

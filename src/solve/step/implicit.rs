@@ -2,7 +2,7 @@
 //! Runge-Kutta schemes for convection-diffusion-reaction equations".
 
 use super::banded::Banded;
-use super::{Attempt, Layout, Norm, Ode, Step, Stepper, advance};
+use super::{Attempt, Layout, Norm, Ode, Step, Stepper, Sweep, advance, pull_stages};
 use crate::formula::{each, weighted_sum};
 use crate::solve::System;
 use crate::solve::system::{Band, Seeds};
@@ -17,6 +17,7 @@ const ROWS: [&[f64]; 5] = [
     &[15267082809.0 / 155376265600.0, -71443401.0 / 120774400.0, 730878875.0 / 902184768.0, 2285395.0 / 8070912.0],
     &[82889.0 / 524892.0, 0.0, 15625.0 / 83664.0, 69875.0 / 102672.0, -2260.0 / 8211.0],
 ];
+const WEIGHTS: [f64; 6] = [ROWS[4][0], ROWS[4][1], ROWS[4][2], ROWS[4][3], ROWS[4][4], GAMMA];
 const EMBEDDED: [f64; 6] = [
     4586570599.0 / 29645900160.0,
     0.0,
@@ -187,12 +188,25 @@ impl Stepper for Implicit {
         }
         step.finish_rate.copy_from_slice(&self.rates[5]);
         norm.weigh(&step.start, &step.finish);
-        let weights =
-            ROWS[4].iter().chain([&GAMMA]).zip(EMBEDDED).map(|(weight, embedded)| step.h * (weight - embedded));
+        let weights = WEIGHTS.iter().zip(EMBEDDED).map(|(weight, embedded)| step.h * (weight - embedded));
         let error = &mut step.error[..norm.controlled_length()];
         weighted_sum(error, 0.0, weights.zip(self.rates.iter().map(Vec::as_slice)));
         self.newton.solve(error);
         let error = norm.of(error);
         Attempt { error: error.max(self.interpolation_error(ode, step, norm)), work: self.work }
+    }
+
+    fn pull(&mut self, step: &Step, sweep: &mut Sweep, cotangent: &mut [f64]) {
+        pull_stages(&ROWS, &WEIGHTS, step.h, cotangent, |stage, of_rate, out| {
+            if stage == 0 {
+                return sweep.pull_at(0, of_rate, out);
+            }
+            let row = ROWS[stage - 1].iter().copied().chain([GAMMA]);
+            advance(&mut self.known, &step.start, step.h, row.zip(self.rates.iter().map(Vec::as_slice)));
+            sweep.linearise(step.t + NODES[stage] * step.h, &self.known);
+            self.newton.factor(sweep.system(), true, GAMMA * step.h);
+            self.newton.solve(of_rate);
+            sweep.pull(of_rate, out);
+        });
     }
 }

@@ -7,7 +7,8 @@ use super::choice::{Choice, is_possible};
 use super::explicit::Explicit;
 use super::exponential::Exponential;
 use super::implicit::Implicit;
-use super::{Layout, Method, Norm, Ode, Step, Stepper, largest};
+use super::{Layout, Method, Norm, Ode, Step, StepRecord, Stepper, Sweep, largest};
+use crate::solve::System;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -188,6 +189,41 @@ impl Integrator {
         }
         let theta = ((t - self.step.t) / self.step.h).clamp(0.0, 1.0);
         self.steppers.get(self.control.statistics.method).interpolate(&self.step, theta, out);
+    }
+
+    /// The last step of the leading fields, up to the present time.
+    pub fn record(&self) -> StepRecord {
+        let (Layout { fields, .. }, size) = (self.steppers.layout, self.steppers.layout.size());
+        StepRecord {
+            start: self.step.t,
+            end: self.time,
+            method: self.control.statistics.method,
+            radius: self.step.radius,
+            numbers: [&self.step.start[..size], &self.step.start_rate[..size], &self.norm.peaks[..fields]].concat(),
+        }
+    }
+
+    /// Pulls a cotangent back through a recorded step, adding to the gradient by the time and by
+    /// each coefficient. Returns false if the step could not be taken again.
+    pub fn pull(
+        &mut self,
+        system: &mut System,
+        record: &StepRecord,
+        cotangent: &mut [f64],
+        gradient: &mut [f64],
+    ) -> bool {
+        let (step, size, mut sweep) = (&mut self.step, cotangent.len(), Sweep::new(system, gradient));
+        (step.t, step.end, step.h) = (record.start, record.end, record.end - record.start);
+        (step.radius, step.follows) = (record.radius, false);
+        step.start.copy_from_slice(&record.numbers[..size]);
+        step.start_rate.copy_from_slice(&record.numbers[size..2 * size]);
+        self.norm.peaks.copy_from_slice(&record.numbers[2 * size..]);
+        sweep.remember(step.t, &step.start);
+        self.steppers.ready(record.method, &mut sweep);
+        let stepper = self.steppers.get(record.method);
+        let repeated = stepper.attempt(&mut sweep, step, &mut self.norm).error.is_finite();
+        stepper.pull(step, &mut sweep, cotangent);
+        repeated
     }
 
     /// Takes one step, which ends at `stop` or before it.

@@ -9,15 +9,18 @@ mod implicit;
 mod integrator;
 mod norm;
 mod phi;
+mod reverse;
 
 use serde::{Deserialize, Serialize};
 
 pub use integrator::{Failure, Integrator, Limits, Snapshot, Statistics};
 pub use norm::largest;
+pub use reverse::StepRecord;
 
 use self::norm::Norm;
+use self::reverse::{Sweep, pull_stages};
 use super::System;
-use crate::formula::weighted_sum;
+use crate::formula::{each, weighted_sum};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Method {
@@ -118,14 +121,15 @@ trait Stepper {
     /// Fills in `finish` and `finish_rate`.
     fn attempt(&mut self, ode: &mut dyn Ode, step: &mut Step, norm: &mut Norm) -> Attempt;
 
+    /// Turns the cotangent of the finish into that of the start, for a step just attempted on `sweep`.
+    fn pull(&mut self, step: &Step, sweep: &mut Sweep, cotangent: &mut [f64]);
+
     /// The leading entries of the solution, a fraction `theta` into the step just attempted.
     fn interpolate(&mut self, step: &Step, theta: f64, out: &mut [f64]) {
         let (blend, bulge) = (theta * theta * (3.0 - 2.0 * theta), step.h * theta * (1.0 - theta));
         // Cubic Hermite, in a form that keeps a constant exactly constant.
         let inputs = [&step.start, &step.finish, &step.start_rate, &step.finish_rate].map(Vec::as_slice);
-        crate::formula::each(out, inputs, |_, [y0, y1, f0, f1]| {
-            y0 + blend * (y1 - y0) + bulge * ((1.0 - theta) * f0 - theta * f1)
-        });
+        each(out, inputs, |_, [y0, y1, f0, f1]| y0 + blend * (y1 - y0) + bulge * ((1.0 - theta) * f0 - theta * f1));
     }
 }
 
