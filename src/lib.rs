@@ -14,6 +14,8 @@ pub mod gradient;
 
 pub mod learn;
 
+pub mod discover;
+
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 
