@@ -59,6 +59,11 @@ impl Run {
             (frame[0], rows)
         })
     }
+
+    /// The frames that may be trained on.
+    pub fn training_frames(&self) -> impl Iterator<Item = (f64, Range<usize>)> + '_ {
+        self.frames().take_while(|(_, rows)| rows.end <= self.training_rows().end)
+    }
 }
 
 impl Dataset {

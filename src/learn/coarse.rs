@@ -63,7 +63,7 @@ impl Blocks {
             values: vec![Vec::new(); values.len()],
             ..Run::default()
         };
-        for (t, rows) in run.frames().take_while(|(_, rows)| rows.end <= run.training_rows().end) {
+        for (t, rows) in run.training_frames() {
             coarse.times.extend(std::iter::repeat_n(t, cells));
             for (axis, positions) in coarse.positions.iter_mut().enumerate() {
                 let stride: usize = self.space.points[axis + 1..].iter().product();

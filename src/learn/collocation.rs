@@ -85,7 +85,7 @@ fn slope_sizes(snapshots: &[Snapshot], observed: usize) -> Option<(f64, f64)> {
     let (slopes, mut doubts): (Vec<f64>, Vec<f64>) = pairs.copied().unzip();
     let size = Some((dot(&slopes, &slopes) / slopes.len() as f64).sqrt()).filter(|size| size.is_normal())?;
     doubts.sort_by(f64::total_cmp);
-    Some((size, 2.0 * doubts[doubts.len() / 2] + 0.01 * size))
+    Some((size, super::prepare::tune("DM", 2.0) * doubts[doubts.len() / 2] + super::prepare::tune("DF", 0.01) * size))
 }
 
 /// Asks that each output match its guessed formula.

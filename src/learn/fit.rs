@@ -110,7 +110,7 @@ impl Fit {
         for (index, run) in data.runs.iter().enumerate() {
             problem.load(&mut system, &unknowns, index);
             let outcome = problem.start(&mut solver, &unknowns, index).and_then(|()| {
-                for (t, rows) in run.frames().take_while(|(_, rows)| rows.end <= run.training_rows().end) {
+                for (t, rows) in run.training_frames() {
                     let picked = rows.filter(|row| is_picked(counted + row, share));
                     let cells: Vec<usize> =
                         picked.map(|row| Probe::at(problem.space(), run, row).nearest_cell()).collect();

@@ -39,7 +39,7 @@ pub fn whole(ground: &Ground) -> Span {
 }
 
 pub fn short_legs(ground: &Ground) -> Span {
-    Span { leg: Some(ground.tracks.pace), horizon: 1.0, rows: EARLY_ROWS }
+    Span { leg: Some(ground.tracks.leg), rows: EARLY_ROWS, ..Span::WHOLE }
 }
 
 /// The attempts to make in turn, until one fits well. All but their last stage are on `ground`.
@@ -56,7 +56,7 @@ pub fn attempts(ground: &Ground, settings: &Settings, is_coarse: bool) -> VecDeq
     let has_legs = (0..problem.fields.len()).any(|column| tracks.follows(column));
     let gradual = || match (has_legs, problem.has_hidden_states()) {
         (false, _) => horizons(ground, None),
-        (true, true) => [horizons(ground, Some(tracks.pace)), legs(ground)].concat(),
+        (true, true) => [horizons(ground, Some(tracks.leg)), legs(ground)].concat(),
         (true, false) => legs(ground),
     };
     let approaches = match settings.strategy {
@@ -93,5 +93,5 @@ fn legs(ground: &Ground) -> Vec<Task> {
 fn horizons(ground: &Ground, leg: Option<f64>) -> Vec<Task> {
     let first = (6.0 * ground.tracks.pace / ground.problem.longest_span()).clamp(1.0 / 256.0, 0.25);
     let shares = std::iter::successors(Some(first), |share| Some(2.0 * share)).take_while(|&share| share < 0.8);
-    shares.map(|horizon| Task::Approach(Span { leg, horizon, rows: EARLY_ROWS }, Effort::Brief)).collect()
+    shares.map(|horizon| Task::Approach(Span { leg, horizon, rows: EARLY_ROWS, solved: 1.0 }, Effort::Brief)).collect()
 }

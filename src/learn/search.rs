@@ -6,7 +6,7 @@ use rand_pcg::Pcg64;
 use super::optimise::{Objective, Prior};
 use super::plan::{self, Attempt, Effort, Task};
 use super::score::Judge;
-use super::shooting::{Shooting, Span};
+use super::shooting::{Shooting, Span, work_of_evaluation};
 use super::stage::{Ending, Running};
 use super::workshop::Workshop;
 use super::{Initialisation, Stage, Strategy, coarse, prepare};
@@ -14,6 +14,8 @@ use super::{Initialisation, Stage, Strategy, coarse, prepare};
 /// From a free run with a scaled loss below this, the whole run is fitted directly.
 const WITHIN_REACH: f64 = 0.01;
 const RESCUES: usize = 10;
+const SHORT_WORK: f64 = 2e8;
+const FEWEST_LEGS: f64 = 12.0;
 
 pub struct Search {
     pub workshop: Workshop,
@@ -92,6 +94,7 @@ impl Search {
             (self.stage, self.iterations, self.afoot) = (running.stage, self.iterations + 1, self.afoot || solved);
             self.solved_iterations += usize::from(solved);
         }
+        if ending.is_some() && prepare::tune("V", 0.0) > 0.0 { eprintln!("    {task:?} {ending:?} it {} cost {:.2e} free {:.2e}", running.iterations(), running.cost, self.judge.score(&self.unknowns).scaled_loss); }
         let Some(ending) = ending else {
             self.running = Some((task, running));
             return None;
@@ -121,6 +124,7 @@ impl Search {
                 if is_automatic && stage != Stage::Coarse && self.free_cost() < WITHIN_REACH {
                     return None;
                 }
+                let span = self.affordable(span);
                 Some(self.workshop.solving(stage, self.workshop.near(), span, effort, &self.prior))
             }
             Task::Correct => self.open_correction(),
@@ -128,6 +132,14 @@ impl Search {
                 Some(workshop.solving(Stage::Whole, &workshop.fine, plan::whole(&workshop.fine), Effort::Final, prior))
             }
         }
+    }
+
+    /// The span with so few of its legs that an iteration stays short.
+    fn affordable(&self, span: Span) -> Span {
+        let (problem, Some(leg), None) = (&self.workshop.fine.problem, span.leg, &self.workshop.coarse) else { return span };
+        let work = self.judge.last_work * work_of_evaluation(problem, prepare::movable(problem).len()) / work_of_evaluation(problem, 0);
+        let legs: f64 = (0..problem.data.runs.len()).map(|run| problem.span(run) / leg).sum();
+        Span { solved: (SHORT_WORK / work).max(FEWEST_LEGS / legs).min(1.0), ..span }
     }
 
     fn open_correction(&mut self) -> Option<Running> {

@@ -21,10 +21,12 @@ pub struct Span {
     pub horizon: f64,
     /// Rows are thinned evenly to about this many.
     pub rows: usize,
+    /// The share of the legs to solve, where the data hold the whole state so that the others can be skipped.
+    pub solved: f64,
 }
 
 impl Span {
-    pub const WHOLE: Self = Self { leg: None, horizon: 1.0, rows: usize::MAX };
+    pub const WHOLE: Self = Self { leg: None, horizon: 1.0, rows: usize::MAX, solved: 1.0 };
 }
 
 /// A problem, with the states that its legs start from.
@@ -38,7 +40,8 @@ pub struct Ground {
 struct Visit {
     t: f64,
     rows: Range<usize>,
-    ends_leg: bool,
+    /// If a leg ends here, when the next begins.
+    next_leg: Option<f64>,
 }
 
 pub struct Shooting {
@@ -60,7 +63,9 @@ impl Shooting {
     pub fn new(ground: &Ground, span: Span, shared: Vec<usize>) -> Self {
         let problem = &ground.problem;
         let runs = &problem.data.runs;
-        let rows = span.horizon * runs.iter().map(|run| run.training_rows().len()).sum::<usize>() as f64;
+        let solved = if problem.fields.len() == problem.system.fields() { span.solved } else { 1.0 };
+ let span = Span { solved, ..span };
+ let rows = span.horizon * span.solved * runs.iter().map(|run| run.training_rows().len()).sum::<usize>() as f64;
         let share = span.rows.max(20 * runs.len()) as f64 / rows;
         let own_units = problem.scales[..problem.own_count()].iter().map(|scale| scale.spread);
         Self {
@@ -96,12 +101,12 @@ impl Shooting {
                 for visit in visits {
                     let sample = solver.sample(visit.t)?;
                     see(run, visit.t, visit.rows.clone(), sample.state, sample.tangents);
-                    if visit.ends_leg {
+                    if let Some(t) = visit.next_leg {
                         let mut restart = Restart::from(solver, visit.t)?;
                         for (track, &field) in tracks.runs[run].iter().zip(&problem.fields) {
-                            track.at(visit.t).inspect(|plane| restart.set(field, plane));
+                            track.at(t).inspect(|plane| restart.set(field, plane));
                         }
-                        restart.apply(solver, visit.t)?;
+                        restart.apply(solver, t)?;
                     }
                 }
                 Ok(())
@@ -119,11 +124,14 @@ impl Shooting {
 
 /// The arithmetic of the run just solved, in units of about a nanosecond on a desktop.
 pub fn work_of_run(problem: &Problem, solver: &Solver, directions: usize, samples: usize) -> f64 {
-    let (cells, size) = (problem.system.cells() as f64, (problem.system.size() * (1 + directions)) as f64);
-    let weights = (problem.shared.len() - problem.parameter_count()) as f64;
+    let for_each_sample = 50.0 + 3.0 * (problem.system.size() * (1 + directions)) as f64;
+    solver.statistics().evaluations * work_of_evaluation(problem, directions) + samples as f64 * for_each_sample
+}
+
+pub fn work_of_evaluation(problem: &Problem, directions: usize) -> f64 {
+    let weights = problem.shared.len() - problem.parameter_count();
     let passes = if directions > 0 { 2.0 } else { 1.0 };
-    let for_each_evaluation = passes * (150.0 + 0.8 * cells * weights) + 5.0 * size;
-    solver.statistics().evaluations * for_each_evaluation + samples as f64 * (50.0 + 3.0 * size)
+    passes * (150.0 + 0.8 * (problem.system.cells() * weights) as f64) + 5.0 * (problem.system.size() * (1 + directions)) as f64
 }
 
 fn schedule(Ground { problem, tracks }: &Ground, run: usize, span: Span, share: f64) -> Vec<Visit> {
@@ -131,22 +139,27 @@ fn schedule(Ground { problem, tracks }: &Ground, run: usize, span: Span, share: 
     let data = &problem.data.runs[run];
     let mut leg_start = problem.start_time(run);
     let end = if span.horizon < 1.0 { leg_start + span.horizon * problem.span(run) } else { f64::INFINITY };
-    let mut visits = Vec::new();
-    for (index, (t, rows)) in data.frames().enumerate() {
-        if rows.end > data.training_rows().end || (t > end && index >= FEWEST_FRAMES) {
+    let (mut visits, mut legs, mut is_skipped) = (Vec::<Visit>::new(), 0, false);
+    for (index, (t, rows)) in data.training_frames().enumerate() {
+        if t > end && index >= FEWEST_FRAMES {
             break;
         }
         let is_due = span.leg.is_some_and(|leg| t - leg_start > 0.9 * leg);
-        let ends_leg = is_due && tracks.runs[run].iter().any(|track| track.at(t).is_some());
-        if ends_leg {
-            leg_start = t;
+        let known = if is_due { tracks.runs[run].iter().filter(|track| track.at(t).is_some()).count() } else { 0 };
+        let ends_leg = known >= if span.solved < 1.0 { problem.fields.len() } else { 1 };
+        if !is_skipped && (ends_leg || rows.clone().any(|row| is_picked(row, share))) {
+            visits.push(Visit { t, rows, next_leg: None });
         }
-        if ends_leg || rows.clone().any(|row| is_picked(row, share)) {
-            visits.push(Visit { t, rows, ends_leg });
+        if ends_leg {
+            (leg_start, legs) = (t, legs + 1);
+            is_skipped = !is_picked(legs, span.solved);
+            if let Some(last) = visits.last_mut().filter(|_| !is_skipped) {
+                last.next_leg = Some(t);
+            }
         }
     }
     if let Some(last) = visits.last_mut() {
-        last.ends_leg = false;
+        last.next_leg = None;
     }
     visits
 }

@@ -3,17 +3,20 @@
 use super::LearnError;
 use crate::formula::{Expr, Kind, Operator};
 use crate::model::{Formula, Model, Trigger};
-use crate::solve::{Options, Solver, System};
+use crate::solve::step::largest;
+use crate::solve::{Options, Solver, System, Wrt};
 
 /// The most points along an axis, in one dimension and in two.
 const POINTS: [usize; 2] = [128, 32];
 /// A field that is not live is trained on as it is, up to this many cells.
 const MOST_CELLS: usize = 64 * 64;
-const FRAMES: f64 = 100.0;
+const FRAMES: f64 = 200.0;
 /// The run ends once solving it has taken this many evaluations of the rates,
 const MOST_EVALUATIONS: f64 = 2500.0;
-/// or once a small disturbance has grown this much, since beyond that no fit could follow it.
+/// or once a small disturbance has grown this much, since beyond that no fit could follow it,
 const MOST_GROWTH: f64 = 1e3;
+/// or once this share of all its change is over, since a still pattern shows nothing more.
+const SETTLED: f64 = 0.9;
 
 /// The model on a smaller domain with the same cell size and parameters, or `None` if it is small already.
 /// Whatever depends on position shrinks with the domain.
@@ -40,8 +43,8 @@ pub fn small_run(model: &Model) -> Result<Option<Model>, LearnError> {
     small.view.probe = None;
     if model.time.live {
         small.time.live = false;
-        small.time.end = predictable_until(&small)?;
-        small.time.save = small.time.span() / FRAMES;
+        small.time.end = telling_end(&small)?;
+        small.time.save = small.time.span() / super::prepare::tune("FR", FRAMES);
     }
     Ok(Some(small))
 }
@@ -74,26 +77,30 @@ fn stretch(expr: &mut Expr, factors: &[(&str, f64)]) {
     }
 }
 
-fn predictable_until(model: &Model) -> Result<f64, LearnError> {
+fn telling_end(model: &Model) -> Result<f64, LearnError> {
     const CHECKS: usize = 400;
     let mut truth = model.clone();
     truth.learn.networks.iter_mut().for_each(|network| network.trained = None);
     let system = System::new(&truth)?;
-    let wrt = vec![crate::solve::Wrt::Start(0)];
+    let wrt = vec![Wrt::Start(0)];
     let mut solver = Solver::new(system, Options { wrt, ..Options::default() });
     solver.start()?;
-    let mut end = model.time.start;
+    // Each time, with how far the state has moved in all by then.
+    let (mut path, mut previous) = (vec![(model.time.start, 0.0)], solver.state().to_vec());
     for check in 1..=CHECKS {
         let t = model.time.start + model.time.span() * check as f64 / CHECKS as f64;
-        let growth = match solver.sample(t) {
-            Ok(sample) => sample.tangents.iter().fold(0.0, |most, tangent| tangent.abs().max(most)),
+        let sample = match solver.sample(t) {
+            Ok(sample) => sample,
             Err(failure) if check == 1 => return Err(failure.into()),
             Err(_) => break,
         };
-        end = t;
-        if growth > MOST_GROWTH || solver.statistics().evaluations > super::prepare::tune("EV", MOST_EVALUATIONS) {
+        let moved: f64 = sample.state.iter().zip(&previous).map(|(now, before)| (now - before).abs()).sum();
+        path.push((t, path[check - 1].1 + moved));
+        previous.copy_from_slice(sample.state);
+        if largest(sample.tangents) > MOST_GROWTH || solver.statistics().evaluations > MOST_EVALUATIONS {
             break;
         }
     }
-    Ok(end)
+    let (last, total) = path[path.len() - 1];
+    Ok(path[1..].iter().find(|(_, moved)| *moved >= SETTLED * total).map_or(last, |(t, _)| *t))
 }

@@ -1,14 +1,20 @@
 //! A sample of the states that the data pass through, with their slopes where the data give them.
 
+use std::collections::HashSet;
+
 use super::grid::is_picked;
 use super::problem::Problem;
 use super::shooting::{Ground, Shooting, Span};
-use super::smooth::{best_reach, smooth};
+use super::smooth::{Smoothed, best_reach, smooth};
 use crate::solve::System;
 
 const MOST_FRAMES: usize = 400;
-const CELLS_IN_A_FRAME: usize = 40;
-const SAMPLES: usize = 1200;
+/// The snapshots of a large grid together hold about this many numbers.
+const MOST_VALUES: usize = 1 << 21;
+/// About how many cells are sampled evenly, over all snapshots. Up to twice as many are added for their rarity.
+const EVEN_SAMPLES: usize = 600;
+/// States within this many deviations of each other are alike.
+const LIKENESS: f64 = 0.2;
 
 pub struct Snapshot {
     pub run: usize,
@@ -34,7 +40,7 @@ pub fn survey(ground: &Ground, unknowns: &[f64]) -> Vec<Snapshot> {
     let mut snapshots = blank_snapshots(problem, unknowns);
     if problem.has_hidden_states() || !(0..problem.fields.len()).all(|column| tracks.follows(column)) {
         let mut waiting = snapshots.iter_mut().peekable();
-        let span = Span { leg: Some(tracks.pace), ..Span::WHOLE };
+        let span = Span { leg: Some(tracks.leg), ..Span::WHOLE };
         // Past a failure the snapshots keep the initial state, which is as good a guess as there is.
         let _ = Shooting::new(ground, span, Vec::new()).walk(unknowns, false, |run, t, _, state, _| {
             if let Some(snapshot) = waiting.next_if(|snapshot| (snapshot.run, snapshot.t) == (run, t)) {
@@ -42,46 +48,63 @@ pub fn survey(ground: &Ground, unknowns: &[f64]) -> Vec<Snapshot> {
             }
         });
     }
-    for (column, &field) in problem.fields.iter().enumerate() {
-        let places: Vec<_> =
-            snapshots.iter().map(|snapshot| (&tracks.runs[snapshot.run][column], snapshot.t)).collect();
-        let reach = best_reach(&places);
-        for (snapshot, (track, t)) in snapshots.iter_mut().zip(places) {
-            let inside = track.times.first().is_some_and(|&first| first <= t)
-                && track.times.last().is_some_and(|&last| t <= last);
-            let smoothed = smooth(track, t, reach).filter(|_| inside);
-            if let Some(plane) = smoothed.as_ref().map(|smoothed| smoothed.values.as_slice()).or(track.at(t)) {
-                let floor = if problem.model.states[field].nonnegative { 0.0 } else { f64::NEG_INFINITY };
-                snapshot.state[field * plane.len()..]
-                    .iter_mut()
-                    .zip(plane)
-                    .for_each(|(state, value)| *state = value.max(floor));
-            }
-            let cells = &snapshot.cells;
-            snapshot
-                .slopes
-                .push(smoothed.map(|smoothed| {
-                    cells.iter().map(|&cell| (smoothed.slopes[cell], smoothed.doubts[cell])).collect()
-                }));
-        }
+    let reach = |column: usize| {
+        best_reach(&snapshots.iter().map(|snapshot| (&tracks.runs[snapshot.run][column], snapshot.t)).collect::<Vec<_>>())
+    };
+    let reaches: Vec<usize> = (0..problem.fields.len()).map(reach).collect();
+    let mut sampler = Sampler { even: EVEN_SAMPLES.div_ceil(snapshots.len()), offered: 0, seen: HashSet::new() };
+    for snapshot in &mut snapshots {
+        let smoothed: Vec<_> = reaches.iter().enumerate().map(|(column, &reach)| overlay(ground, snapshot, column, reach)).collect();
+        snapshot.cells = sampler.cells(problem, &snapshot.state);
+        let sampled = |smoothed: Smoothed| snapshot.cells.iter().map(|&cell| (smoothed.slopes[cell], smoothed.doubts[cell])).collect();
+        snapshot.slopes = smoothed.into_iter().map(|smoothed| smoothed.map(sampled)).collect();
     }
     snapshots
 }
 
+/// Writes an observed state into a snapshot, smoothed if there are data on both sides.
+fn overlay(Ground { problem, tracks }: &Ground, snapshot: &mut Snapshot, column: usize, reach: usize) -> Option<Smoothed> {
+    let (track, t, field) = (&tracks.runs[snapshot.run][column], snapshot.t, problem.fields[column]);
+    let smoothed = smooth(track, t, reach).filter(|_| (track.times[0]..=track.times[track.times.len() - 1]).contains(&t));
+    let plane = smoothed.as_ref().map(|smoothed| smoothed.values.as_slice()).or(track.at(t))?;
+    let floor = if problem.model.states[field].nonnegative { 0.0 } else { f64::NEG_INFINITY };
+    snapshot.state[field * plane.len()..].iter_mut().zip(plane).for_each(|(state, value)| *state = value.max(floor));
+    smoothed
+}
+
+/// Picks cells evenly, and also those in a state not met before: peaks and fronts are rare, yet decide a pattern.
+struct Sampler {
+    /// For each snapshot.
+    even: usize,
+    offered: usize,
+    seen: HashSet<Vec<i64>>,
+}
+
+impl Sampler {
+    fn cells(&mut self, problem: &Problem, state: &[f64]) -> Vec<usize> {
+        let (cells, mut rare) = (problem.system.cells(), 0);
+        let is_taken = |&cell: &usize| {
+            self.offered += 1;
+            let observed = problem.fields.iter().zip(&problem.scales);
+            let kind = observed.map(|(field, scale)| (state[field * cells + cell] / (LIKENESS * scale.spread)).floor() as i64);
+            let is_rare = rare < 2 * self.even && self.seen.insert(kind.collect());
+            rare += usize::from(is_rare);
+            is_rare || is_picked(self.offered, self.even as f64 / cells as f64)
+        };
+        (0..cells).filter(is_taken).collect()
+    }
+}
+
 fn blank_snapshots(problem: &Problem, unknowns: &[f64]) -> Vec<Snapshot> {
-    let cells = problem.system.cells();
-    let sampled = cells.min(CELLS_IN_A_FRAME);
     let frames = || {
-        problem.data.runs.iter().enumerate().flat_map(|(index, run)| {
-            run.frames().take_while(|(_, rows)| rows.end <= run.training_rows().end).map(move |(t, _)| (index, t))
-        })
+        problem.data.runs.iter().enumerate().flat_map(|(index, run)| run.training_frames().map(move |(t, _)| (index, t)))
     };
-    let share = MOST_FRAMES.min(SAMPLES / sampled) as f64 / frames().count() as f64;
+    let wanted = if problem.system.cells() == 1 { MOST_FRAMES } else { (MOST_VALUES / problem.system.size()).clamp(12, MOST_FRAMES / 4) };
+    let share = wanted as f64 / frames().count() as f64;
     let mut system = problem.system.clone();
-    let snapshot = |(number, (run, t)): (usize, (usize, f64))| {
+    let snapshot = |(_, (run, t)): (usize, (usize, f64))| {
         problem.load(&mut system, unknowns, run);
-        let cells = (0..cells).filter(|cell| is_picked(number * cells + cell, sampled as f64 / cells as f64)).collect();
-        Snapshot { run, t, state: system.initial_state(), cells, slopes: Vec::new() }
+        Snapshot { run, t, state: system.initial_state(), cells: Vec::new(), slopes: Vec::new() }
     };
     frames().enumerate().filter(|(number, _)| is_picked(*number, share)).map(snapshot).collect()
 }

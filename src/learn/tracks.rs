@@ -7,6 +7,30 @@ use crate::data::Run;
 /// A frame with data near fewer cells than this is fitted, but is not taken for the state.
 pub const COVERAGE: f64 = 0.7;
 
+/// A growth of the mean squared change that the eye would notice.
+const MARKED: f64 = 0.3;
+const MOST_LEGS: f64 = 200.0;
+
+/// Between frames some way apart: the mean time, and the mean squared change in deviations.
+struct Change {
+    time: f64,
+    size: f64,
+}
+
+/// Noise adds the same to the change at every lag, whereas a smooth signal's part grows with the lag squared.
+fn noise(changes: &[Change]) -> f64 {
+    match changes {
+        [first, second, ..] => (4.0 * first.size - second.size) / 3.0,
+        _ => 0.0,
+    }
+}
+
+/// The time at which doubling the lag first adds this much change.
+fn time_to_grow(changes: &[Change], growth: f64) -> Option<f64> {
+    let grown = changes.windows(2).find(|pair| pair[0].size > 0.5 || pair[1].size - pair[0].size > growth);
+    grown.map(|pair| &pair[0]).or(changes.last()).map(|change| change.time)
+}
+
 /// One observed state through one run.
 #[derive(Default)]
 pub struct Track {
@@ -31,13 +55,15 @@ pub struct Tracks {
     pub runs: Vec<Vec<Track>>,
     /// About how long the quickest state takes to change by a third of its spread.
     pub pace: f64,
+    /// The shortest time over which the data change by much more than their noise.
+    pub leg: f64,
 }
 
 impl Tracks {
     pub fn new(problem: &Problem) -> Self {
         let track = |run: &Run, column| {
             let mut track = Track::default();
-            for (t, rows) in run.frames().take_while(|(_, rows)| rows.end <= run.training_rows().end) {
+            for (t, rows) in run.training_frames() {
                 if let Some(plane) = gather(problem.space(), run, rows, column, COVERAGE) {
                     track.times.push(t);
                     track.values.extend(plane);
@@ -47,9 +73,14 @@ impl Tracks {
         };
         let columns = 0..problem.fields.len();
         let runs = problem.data.runs.iter().map(|run| columns.clone().map(|column| track(run, column)).collect());
-        let mut tracks = Self { runs: runs.collect(), pace: 0.0 };
-        let paces = columns.filter_map(|column| tracks.pace_of(column, problem.scales[column].spread));
-        tracks.pace = paces.reduce(f64::min).unwrap_or(problem.longest_span() / 8.0);
+        let mut tracks = Self { runs: runs.collect(), pace: 0.0, leg: 0.0 };
+        let changes: Vec<_> = columns.map(|column| tracks.changes(column, problem.scales[column].spread)).collect();
+        let span = problem.longest_span();
+        let soonest = |growth: &dyn Fn(&[Change]) -> f64| {
+            changes.iter().filter_map(|changes| time_to_grow(changes, growth(changes))).reduce(f64::min).unwrap_or(span / 8.0)
+        };
+        tracks.pace = soonest(&|_| MARKED);
+        tracks.leg = soonest(&|changes| MARKED.min(20.0 * noise(changes))).max(tracks.pace.min(span / MOST_LEGS));
         tracks
     }
 
@@ -58,22 +89,14 @@ impl Tracks {
         self.runs.iter().any(|run| run[column].times.len() > 1)
     }
 
-    /// Noise adds the same to the mean squared change at every lag, so its growth with the lag shows the signal alone.
-    fn pace_of(&self, column: usize, spread: f64) -> Option<f64> {
-        let longest = self.runs.iter().map(|run| run[column].times.len()).max()?;
-        let (mut lag, mut shorter) = (1, self.change(column, 1, spread)?);
-        while shorter.1 < 0.5 && 16 * lag <= longest {
-            let longer = self.change(column, 2 * lag, spread)?;
-            if longer.1 - shorter.1 > 0.3 {
-                break;
-            }
-            (lag, shorter) = (2 * lag, longer);
-        }
-        Some(shorter.0)
+    /// At lags of 1, 2, 4 … frames, up to an eighth of the run.
+    fn changes(&self, column: usize, spread: f64) -> Vec<Change> {
+        let longest = self.runs.iter().map(|run| run[column].times.len()).max().unwrap_or(0);
+        let lags = std::iter::successors(Some(1), |lag| Some(2 * lag)).take_while(|&lag| lag == 1 || 8 * lag <= longest);
+        lags.map_while(|lag| self.change(column, lag, spread)).collect()
     }
 
-    /// The mean time, and the mean squared change in spreads, between frames that lie `lag` apart.
-    fn change(&self, column: usize, lag: usize, spread: f64) -> Option<(f64, f64)> {
+    fn change(&self, column: usize, lag: usize, spread: f64) -> Option<Change> {
         let tracks = || self.runs.iter().map(|run| &run[column]);
         let share = 1000.0 / tracks().map(|track| track.times.len()).sum::<usize>() as f64;
         let pairs = tracks().flat_map(|track| (lag..track.times.len()).map(move |index| (track, index)));
@@ -85,6 +108,6 @@ impl Tracks {
             time += track.times[index] - track.times[index - lag];
             count += 1.0;
         }
-        (count > 0.0).then(|| (time / count, change / count))
+        (count > 0.0).then(|| Change { time: time / count, size: change / count })
     }
 }

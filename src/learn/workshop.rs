@@ -79,7 +79,7 @@ impl Workshop {
             _ => Some(match_slopes(problem, &self.snapshots, unknowns)).filter(|examples| !examples.is_empty())?,
         };
         let objective = Regression::new(problem, examples, prepare::movable(problem));
-        let enough = Enough { iterations: prepare::tune("CI", 80.0) as usize, cost: EXACT, window: 4, gain: 0.05 };
+        let enough = Enough { iterations: prepare::tune("CI", 80.0) as usize, cost: EXACT, window: 4, gain: prepare::tune("CG", 0.05) };
         Some(Running::new(stage, Box::new(objective), Box::new(Levenberg::new(prior.clone())), enough))
     }
 
