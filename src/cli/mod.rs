@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod gradient;
+mod learn;
 mod simulate;
 
 use std::io::{self, ErrorKind};
@@ -21,6 +22,8 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Print the derivative of a state's last sample by a parameter
     Gradient(gradient::Arguments),
+    /// Fit a model's networks and parameters to data
+    Learn(learn::Arguments),
     /// List the built-in models
     Models,
 }
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Simulate(arguments) => simulate::run(arguments),
         Command::Gradient(arguments) => gradient::run(arguments),
+        Command::Learn(arguments) => learn::run(arguments),
         Command::Models => list_models(),
     };
     let (status, message) = match outcome {

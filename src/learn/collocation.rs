@@ -8,6 +8,9 @@ use crate::formula;
 use crate::network::{Scale, dot};
 use crate::solve::System;
 
+/// A miss of so many times the median counts half as much (Cauchy's weights).
+const OUTLIER: f64 = 5.0;
+
 /// The rates at one snapshot, to first order in the fitted parameters and the networks' outputs.
 pub struct Tangent {
     /// How many cells the whole grid has.
@@ -54,10 +57,12 @@ fn column(planes: &[Vec<f64>], index: usize) -> Vec<f64> {
     planes.iter().map(|plane| plane[index]).collect()
 }
 
-/// Asks that each observed state's rate match the slope of its smoothed data, less firmly where that is in doubt.
-pub fn match_slopes(problem: &Problem, snapshots: &[Snapshot], unknowns: &[f64]) -> Vec<Example> {
+/// Asks that each observed state's rate match the slope of its smoothed data, less firmly where that is in doubt
+/// and, if `forgiving`, where these unknowns miss it by far more than usual.
+pub fn match_slopes(problem: &Problem, snapshots: &[Snapshot], unknowns: &[f64], forgiving: bool) -> Vec<Example> {
     let sizes: Vec<_> = (0..problem.fields.len()).map(|observed| slope_sizes(snapshots, observed)).collect();
     let (cells, mut system, mut examples) = (problem.system.cells(), problem.system.clone(), Vec::new());
+    let mut misses = Vec::new();
     for snapshot in snapshots {
         let tangent = Tangent::at(problem, &mut system, unknowns, snapshot);
         for (sample, &cell) in snapshot.cells.iter().enumerate() {
@@ -67,12 +72,22 @@ pub fn match_slopes(problem: &Problem, snapshots: &[Snapshot], unknowns: &[f64])
                 let weight = 1.0 / (size * (doubt / usual_doubt).hypot(1.0));
                 let couplings: Vec<f64> =
                     tangent.slopes.iter().map(|slopes| weight * slopes[field * cells + cell]).collect();
-                let offset = weight * (tangent.rates[field * cells + cell] - slope)
-                    - dot(&couplings, &column(&tangent.values, sample));
-                offset.is_finite().then_some(Condition { offset, couplings })
+                let miss = weight * (tangent.rates[field * cells + cell] - slope);
+                let offset = miss - dot(&couplings, &column(&tangent.values, sample));
+                offset.is_finite().then(|| {
+                    misses.push(miss.abs());
+                    Condition { offset, couplings }
+                })
             };
             let conditions = problem.fields.iter().enumerate().filter_map(condition).collect();
             examples.push(Example { inputs: column(&tangent.inputs, sample), conditions });
+        }
+    }
+    if forgiving && let Some(usual) = median(misses.clone()).filter(|usual| *usual > 0.0) {
+        for (condition, miss) in examples.iter_mut().flat_map(|example| &mut example.conditions).zip(misses) {
+            let weight = (miss / (super::prepare::tune("OUTLIER", OUTLIER) * usual)).hypot(1.0).recip();
+            condition.offset *= weight;
+            condition.couplings.iter_mut().for_each(|coupling| *coupling *= weight);
         }
     }
     examples.retain(|example| !example.conditions.is_empty() && example.inputs.iter().all(|input| input.is_finite()));
@@ -82,10 +97,14 @@ pub fn match_slopes(problem: &Problem, snapshots: &[Snapshot], unknowns: &[f64])
 /// The root mean square of a state's slopes, and a doubt that is nothing unusual.
 fn slope_sizes(snapshots: &[Snapshot], observed: usize) -> Option<(f64, f64)> {
     let pairs = snapshots.iter().filter_map(|snapshot| snapshot.slopes[observed].as_ref()).flatten();
-    let (slopes, mut doubts): (Vec<f64>, Vec<f64>) = pairs.copied().unzip();
+    let (slopes, doubts): (Vec<f64>, Vec<f64>) = pairs.copied().unzip();
     let size = Some((dot(&slopes, &slopes) / slopes.len() as f64).sqrt()).filter(|size| size.is_normal())?;
-    doubts.sort_by(f64::total_cmp);
-    Some((size, super::prepare::tune("DM", 2.0) * doubts[doubts.len() / 2] + super::prepare::tune("DF", 0.01) * size))
+    Some((size, super::prepare::tune("DM", 2.0) * median(doubts)? + super::prepare::tune("DF", 0.01) * size))
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
 }
 
 /// Asks that each output match its guessed formula.

@@ -3,6 +3,7 @@
 //! A [`Trainer`] works through a plan of stages. Each stage minimises one least-squares objective, and hands
 //! its unknowns to the next. Whatever a stage minimises, the loss on record is that of a free run.
 
+mod adjoint;
 mod coarse;
 mod collocation;
 mod error;

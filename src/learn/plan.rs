@@ -10,6 +10,7 @@ use super::{Initialisation, Settings, Strategy};
 const NETWORK_ROWS: usize = 8000;
 const EARLY_ROWS: usize = 3000;
 const CORRECTIONS: usize = 8;
+const COLLOCATION: [Task; 2] = [Task::Collocate, Task::Recollocate];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Task {
@@ -17,6 +18,8 @@ pub enum Task {
     Reseed,
     Guess,
     Collocate,
+    /// Collocates again, with less weight on the slopes that the first round missed badly.
+    Recollocate,
     /// Fits part of the data, or short legs, to get within reach of the whole run.
     Approach(Span, Effort),
     /// Fits the whole run on the coarse grid, corrected by the fine one.
@@ -46,12 +49,12 @@ pub fn short_legs(ground: &Ground) -> Span {
 pub fn attempts(ground: &Ground, settings: &Settings, is_coarse: bool) -> VecDeque<Attempt> {
     let (problem, tracks) = (&ground.problem, &ground.tracks);
     let networks = problem.has_networks();
-    let start = match settings.initialisation {
-        _ if !networks => None,
-        Initialisation::Automatic if has_all_slopes(ground) => Some(Task::Collocate),
-        Initialisation::Collocation => Some(Task::Collocate),
-        Initialisation::Guess => Some(Task::Guess),
-        _ => None,
+    let start: &[Task] = match settings.initialisation {
+        _ if !networks => &[],
+        Initialisation::Automatic if has_all_slopes(ground) => &COLLOCATION,
+        Initialisation::Collocation => &COLLOCATION,
+        Initialisation::Guess => &[Task::Guess],
+        _ => &[],
     };
     let has_legs = (0..problem.fields.len()).any(|column| tracks.follows(column));
     let gradual = || match (has_legs, problem.has_hidden_states()) {
@@ -70,7 +73,7 @@ pub fn attempts(ground: &Ground, settings: &Settings, is_coarse: bool) -> VecDeq
         let mut tasks = Attempt::new();
         tasks.extend((number > 0).then_some(Task::Reseed));
         // A start that collocation led astray is not tried again.
-        tasks.extend(start.filter(|_| number == 0 || settings.initialisation != Initialisation::Automatic));
+        tasks.extend(start.iter().filter(|_| number == 0 || settings.initialisation != Initialisation::Automatic));
         tasks.extend(approach);
         if is_coarse {
             tasks.push_back(Task::Approach(whole(ground), Effort::Brief));

@@ -54,7 +54,7 @@ pub fn normalise(model: &mut Model, ground: &Ground, snapshots: &[Snapshot]) {
         tangents = expand(&unknowns);
     }
     let typical = problem.scales.iter().map(|scale| scale.spread).sum::<f64>() / problem.scales.len() as f64;
-    let examples = if has_all_slopes(ground) { match_slopes(problem, snapshots, &unknowns) } else { Vec::new() };
+    let examples = if has_all_slopes(ground) { match_slopes(problem, snapshots, &unknowns, false) } else { Vec::new() };
     let sizes = state_sizes(problem, snapshots, typical);
 
     let (mut input, mut output) = (0, problem.parameter_count());

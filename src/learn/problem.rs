@@ -145,6 +145,12 @@ impl Problem {
         Columns { shared, own: self.own_count(), runs: self.data.runs.len(), first_own: self.shared.len() }
     }
 
+    /// The unit of each entry of a row.
+    pub fn units(&self, columns: &Columns) -> Vec<f64> {
+        let own = self.scales[..columns.own].iter().map(|scale| scale.spread);
+        columns.shared.iter().map(|&unknown| self.shared[unknown].1).chain(own).collect()
+    }
+
     pub fn start_time(&self, run: usize) -> f64 {
         match self.rule {
             StartRule::Model => self.model.time.start,
@@ -253,8 +259,8 @@ impl Problem {
 
 /// A state and its tangents, to be partly overwritten and solved on from.
 pub struct Restart {
-    state: Vec<f64>,
-    tangents: Vec<f64>,
+    pub state: Vec<f64>,
+    pub tangents: Vec<f64>,
 }
 
 impl Restart {

@@ -10,9 +10,13 @@ use super::shooting::{Shooting, Span, work_of_evaluation};
 use super::stage::{Ending, Running};
 use super::workshop::Workshop;
 use super::{Initialisation, Stage, Strategy, coarse, prepare};
+use crate::solve::step::largest;
 
 /// From a free run with a scaled loss below this, the whole run is fitted directly.
 const WITHIN_REACH: f64 = 0.01;
+const WELL_FITTED: f64 = 0.1;
+/// Only exponential growth makes a state move by this many deviations for a unit change of one unknown.
+const CHAOTIC_SLOPE: f64 = 1e5;
 const RESCUES: usize = 10;
 const SHORT_WORK: f64 = 2e8;
 const FEWEST_LEGS: f64 = 12.0;
@@ -26,8 +30,8 @@ pub struct Search {
     pub iterations: usize,
     /// The iterations that went through the solver.
     pub solved_iterations: usize,
-    /// The unknowns that best fitted short legs, with that cost.
-    pub best_on_legs: Option<(f64, Vec<f64>)>,
+    /// The cost and unknowns of the longest legs that were fitted well.
+    best_on_legs: Option<(f64, Vec<f64>)>,
     random: Pcg64,
     tasks: Attempt,
     running: Option<(Task, Running)>,
@@ -84,13 +88,15 @@ impl Search {
         let Some((task, mut running)) = self.running.take() else {
             let Some(task) = self.tasks.pop_front() else { return Some(Ending::Stalled) };
             self.running = self.open(task).map(|running| (task, running));
-            self.entry.clone_from(&self.unknowns);
+            if task != Task::Recollocate {
+ self.entry.clone_from(&self.unknowns);
+ }
             return None;
         };
         let done = running.iterations();
         let ending = running.iterate(&mut self.unknowns);
         if running.iterations() > done {
-            let solved = !matches!(task, Task::Guess | Task::Collocate);
+            let solved = !matches!(task, Task::Guess | Task::Collocate | Task::Recollocate);
             (self.stage, self.iterations, self.afoot) = (running.stage, self.iterations + 1, self.afoot || solved);
             self.solved_iterations += usize::from(solved);
         }
@@ -112,8 +118,8 @@ impl Search {
                 self.prior = prepare::prior(problem, &self.unknowns, settings.regularise);
                 None
             }
-            Task::Guess => workshop.pretraining(Stage::Guess, &self.unknowns, prior),
-            Task::Collocate => workshop.pretraining(Stage::Collocation, &self.unknowns, prior),
+            Task::Guess => workshop.pretraining(Stage::Guess, false, &self.unknowns, prior),
+            Task::Collocate | Task::Recollocate => workshop.pretraining(Stage::Collocation, task == Task::Recollocate, &self.unknowns, prior),
             Task::Approach(span, effort) => {
                 let stage = match span {
                     Span { horizon: ..1.0, .. } => Stage::Horizon,
@@ -160,26 +166,43 @@ impl Search {
     }
 
     fn close(&mut self, task: Task, running: &Running, ending: Ending) -> Option<Ending> {
-        let legs = plan::short_legs(self.workshop.near());
         match (task, &ending) {
             (Task::Approach(..) | Task::Conclude, Ending::Failed(_))
                 if running.iterations() == 0 && self.rescue(task) => {}
-            (Task::Conclude, _) => return Some(ending),
-            (Task::Collocate, _) if self.workshop.settings.initialisation == Initialisation::Automatic => {
+            (Task::Conclude, _) if running.cost > WELL_FITTED && self.return_to_legs_if_sensitive() => return Some(Ending::Sensitive),
+ (Task::Conclude, _) => return Some(ending),
+            (Task::Recollocate, _) if self.workshop.settings.initialisation == Initialisation::Automatic => {
                 // Slopes mislead where the samples are too far apart, or the states jump.
-                let entry = self.entry.clone();
+                let (entry, legs) = (self.entry.clone(), self.affordable(plan::short_legs(self.workshop.near())));
                 if self.free_cost() > 0.5 && self.cost(legs, &self.unknowns.clone()) > self.cost(legs, &entry) {
                     self.unknowns = entry;
                 }
             }
-            (Task::Approach(span, _), _)
-                if span == legs && self.best_on_legs.as_ref().is_none_or(|best| running.cost < best.0) =>
-            {
-                self.best_on_legs = Some((running.cost, self.unknowns.clone()));
+            (Task::Approach(Span { leg: Some(_), horizon: 1.0.., .. }, _), _) => {
+                let tolerable = self.best_on_legs.as_ref().map_or(WELL_FITTED, |best| WELL_FITTED.min(30.0 * best.0 + 1e-4));
+                if running.cost < tolerable {
+                    self.best_on_legs = Some((running.cost, self.unknowns.clone()));
+                } else if self.return_to_legs_if_sensitive() {
+                    return Some(Ending::Sensitive);
+                }
             }
             _ => {}
         }
         None
+    }
+
+    /// Where errors grow exponentially, the best free run is a flat line that has lost the dynamics.
+    fn return_to_legs_if_sensitive(&mut self) -> bool {
+        let Some((_, unknowns)) = &self.best_on_legs else { return false };
+        let (ground, last) = (self.workshop.near(), self.workshop.near().problem.shared.len().checked_sub(1));
+        let mut free_run = Shooting::new(ground, plan::whole(ground), last.into_iter().collect());
+        let mut steepest = 0.0_f64;
+        let solved = free_run.visit(unknowns, true, &mut |_, _, row| steepest = steepest.max(largest(row)));
+        let is_sensitive = solved.is_ok() && steepest > CHAOTIC_SLOPE;
+        if is_sensitive {
+            self.unknowns.clone_from(unknowns);
+        }
+        is_sensitive
     }
 
     /// Arranges another try at a task whose first solve failed: with quieter networks, or after a shorter horizon.
@@ -210,7 +233,7 @@ impl Search {
     }
 
     /// Infinite if it cannot be solved.
-    pub fn cost(&mut self, span: Span, unknowns: &[f64]) -> f64 {
+    fn cost(&mut self, span: Span, unknowns: &[f64]) -> f64 {
         let mut objective = Shooting::new(self.workshop.near(), span, Vec::new());
         let cost = objective.cost(unknowns).unwrap_or(f64::INFINITY);
         self.spent += objective.work();

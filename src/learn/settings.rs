@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::gradient::Method;
 use crate::network::Activation;
 
 /// How to train. The default picks for the user.
@@ -21,6 +22,8 @@ pub struct Settings {
     pub optimiser: Optimiser,
     /// Adam's step size.
     pub learning_rate: f64,
+    /// How Adam and L-BFGS get their gradients; if absent, by whichever method suits the number of unknowns.
+    pub gradient: Option<Method>,
     /// Whether to keep the weights as small as the noise warrants, and stop once progress is insignificant.
     pub regularise: bool,
     /// The most iterations through the solver.
@@ -39,6 +42,7 @@ impl Default for Settings {
             strategy: Strategy::Automatic,
             optimiser: Optimiser::LevenbergMarquardt,
             learning_rate: 0.01,
+            gradient: None,
             regularise: true,
             iterations: None,
         }

@@ -37,21 +37,43 @@ pub struct Ground {
 }
 
 /// A time at which there is something to do.
-struct Visit {
-    t: f64,
-    rows: Range<usize>,
+pub struct Visit {
+    pub t: f64,
+    pub rows: Range<usize>,
     /// If a leg ends here, when the next begins.
-    next_leg: Option<f64>,
+    pub next_leg: Option<f64>,
+}
+
+/// An even share of a problem's rows.
+#[derive(Clone)]
+pub struct Rows {
+    problem: Rc<Problem>,
+    share: f64,
+}
+
+impl Rows {
+    /// Shows `see` each value's field, its place, its weight, and the weighted misfit of `state` to it.
+    pub fn each_misfit(&self, run: usize, rows: Range<usize>, state: &[f64], mut see: impl FnMut(usize, &Probe, f64, f64)) {
+        let (problem, cells) = (&self.problem, self.problem.system.cells());
+        let data = &problem.data.runs[run];
+        for row in rows.filter(|&row| is_picked(row, self.share)) {
+            let probe = Probe::at(problem.space(), data, row);
+            for (column, (&field, scale)) in problem.fields.iter().zip(&problem.scales).enumerate() {
+                if let Some(value) = data.value(column, row) {
+                    let weight = scale.spread.recip();
+                    see(field, &probe, weight, (probe.read(&state[field * cells..]) - value) * weight);
+                }
+            }
+        }
+    }
 }
 
 pub struct Shooting {
-    ground: Ground,
-    columns: Columns,
-    /// The unit of each entry of a row.
-    units: Vec<f64>,
+    pub ground: Ground,
+    pub rows: Rows,
     /// For each run.
-    visits: Vec<Vec<Visit>>,
-    share: f64,
+    pub visits: Vec<Vec<Visit>>,
+    columns: Columns,
     plain: Solver,
     differentiating: Option<Solver>,
     /// A trial that needs far more steps than the point it came from has gone wild, and is cut short.
@@ -67,13 +89,11 @@ impl Shooting {
  let span = Span { solved, ..span };
  let rows = span.horizon * span.solved * runs.iter().map(|run| run.training_rows().len()).sum::<usize>() as f64;
         let share = span.rows.max(20 * runs.len()) as f64 / rows;
-        let own_units = problem.scales[..problem.own_count()].iter().map(|scale| scale.spread);
         Self {
             ground: ground.clone(),
-            units: shared.iter().map(|&unknown| problem.shared[unknown].1).chain(own_units).collect(),
+            rows: Rows { problem: problem.clone(), share },
             columns: problem.columns(shared),
             visits: (0..runs.len()).map(|run| schedule(ground, run, span, share)).collect(),
-            share,
             plain: problem.solver(None),
             differentiating: None,
             most_steps: None,
@@ -81,12 +101,12 @@ impl Shooting {
         }
     }
 
-    /// Solves each run, and shows `see` its index, a time, the rows there, the state and its tangents.
+    /// Solves each run, and shows `see` its index, each visit, the state and its tangents.
     pub fn walk(
         &mut self,
         unknowns: &[f64],
         with_slopes: bool,
-        mut see: impl FnMut(usize, f64, Range<usize>, &[f64], &[f64]),
+        mut see: impl FnMut(usize, &Visit, &[f64], &[f64]),
     ) -> Result<(), SolveError> {
         let Ground { problem, tracks } = &self.ground;
         let (solver, directions) = if with_slopes {
@@ -100,7 +120,7 @@ impl Shooting {
             let outcome = problem.start(solver, unknowns, run).and_then(|()| {
                 for visit in visits {
                     let sample = solver.sample(visit.t)?;
-                    see(run, visit.t, visit.rows.clone(), sample.state, sample.tangents);
+                    see(run, visit, sample.state, sample.tangents);
                     if let Some(t) = visit.next_leg {
                         let mut restart = Restart::from(solver, visit.t)?;
                         for (track, &field) in tracks.runs[run].iter().zip(&problem.fields) {
@@ -115,9 +135,9 @@ impl Shooting {
             steps = steps.max(solver.statistics().steps);
             outcome?;
         }
-        if with_slopes {
-            self.most_steps = Some(1000 + 10 * steps);
-        }
+        if with_slopes || self.differentiating.is_none() {
+ self.most_steps = Some(1000 + 10 * steps);
+ }
         Ok(())
     }
 }
@@ -174,24 +194,18 @@ impl Objective for Shooting {
     }
 
     fn visit(&mut self, unknowns: &[f64], with_slopes: bool, sink: Sink) -> Result<(), SolveError> {
-        let (problem, share) = (self.ground.problem.clone(), self.share);
-        let units = if with_slopes { self.units.clone() } else { Vec::new() };
-        let (cells, mut slopes, mut count) = (problem.system.cells(), units.clone(), 0);
-        let outcome = self.walk(unknowns, with_slopes, |run, _, rows, state, tangents| {
-            let data = &problem.data.runs[run];
-            for row in rows.filter(|&row| is_picked(row, share)) {
-                let probe = Probe::at(problem.space(), data, row);
-                for (column, (&field, scale)) in problem.fields.iter().zip(&problem.scales).enumerate() {
-                    let Some(value) = data.value(column, row) else { continue };
-                    let weight = scale.spread.recip();
-                    let planes = tangents[field * units.len() * cells..].chunks_exact(cells);
-                    for ((slope, unit), plane) in slopes.iter_mut().zip(&units).zip(planes) {
-                        *slope = probe.read(plane) * unit * weight;
-                    }
-                    sink(run, (probe.read(&state[field * cells..]) - value) * weight, &slopes);
-                    count += 1;
+        let (rows, cells) = (self.rows.clone(), self.ground.problem.system.cells());
+        let units = if with_slopes { self.ground.problem.units(&self.columns) } else { Vec::new() };
+        let (mut slopes, mut count) = (units.clone(), 0);
+        let outcome = self.walk(unknowns, with_slopes, |run, visit, state, tangents| {
+            rows.each_misfit(run, visit.rows.clone(), state, |field, probe, weight, residual| {
+                let planes = tangents[field * units.len() * cells..].chunks_exact(cells);
+                for ((slope, unit), plane) in slopes.iter_mut().zip(&units).zip(planes) {
+                    *slope = probe.read(plane) * unit * weight;
                 }
-            }
+                sink(run, residual, &slopes);
+                count += 1;
+            });
         });
         let width = units.len() as f64;
         self.work += count as f64 * (20.0 + width * (4.0 + 0.15 * width));

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::tracks::Track;
-use crate::network::add_scaled;
+use crate::network::{add_scaled, dot};
 
 const DEGREE: usize = 5;
 /// A second fit of this degree shows how far the first can be trusted.
@@ -54,8 +54,11 @@ pub fn smooth(track: &Track, t: f64, reach: usize) -> Option<Smoothed> {
     let fine = Kernel::new(&track.times, t, reach, DEGREE)?;
     let rough = Kernel::new(&track.times, t, reach, ROUGH_DEGREE)?;
     let slopes = fine.apply(&fine.slope, track);
-    let doubts =
-        rough.apply(&rough.slope, track).iter().zip(&slopes).map(|(rough, fine)| (rough - fine).abs()).collect();
+    let mut doubts = rough.apply(&rough.slope, track);
+    add_scaled(-1.0, &slopes, &mut doubts);
+    // The two fits can agree in a cell by chance, so each takes on some of the whole field's doubt.
+    let shared = 0.5 * (dot(&doubts, &doubts) / doubts.len() as f64).sqrt();
+    doubts.iter_mut().for_each(|doubt| *doubt = doubt.abs().max(shared));
     Some(Smoothed { values: fine.apply(&fine.value, track), slopes, doubts })
 }
 

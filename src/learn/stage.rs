@@ -93,6 +93,7 @@ pub enum Ending {
     Met,
     Stalled,
     Spent,
+    Sensitive,
     Failed(SolveError),
 }
 

@@ -42,8 +42,8 @@ pub fn survey(ground: &Ground, unknowns: &[f64]) -> Vec<Snapshot> {
         let mut waiting = snapshots.iter_mut().peekable();
         let span = Span { leg: Some(tracks.leg), ..Span::WHOLE };
         // Past a failure the snapshots keep the initial state, which is as good a guess as there is.
-        let _ = Shooting::new(ground, span, Vec::new()).walk(unknowns, false, |run, t, _, state, _| {
-            if let Some(snapshot) = waiting.next_if(|snapshot| (snapshot.run, snapshot.t) == (run, t)) {
+        let _ = Shooting::new(ground, span, Vec::new()).walk(unknowns, false, |run, visit, state, _| {
+            if let Some(snapshot) = waiting.next_if(|snapshot| (snapshot.run, snapshot.t) == (run, visit.t)) {
                 snapshot.state.copy_from_slice(state);
             }
         });

@@ -152,11 +152,14 @@ impl Trainer {
         if self.has_met_goal(score) {
             return Some(Finish::Goal);
         }
+        if matches!(ending, Some(Ending::Sensitive)) {
+            return Some(Finish::Sensitive);
+        }
         if self.is_out_of_iterations() {
             return Some(Finish::Limit);
         }
         let ending = ending?;
-        let is_poor = score.scaled_loss > 0.5 || (score.scaled_loss > 1e-4 && score.correlation.abs() > 0.5);
+        let is_poor = (score.scaled_loss > 0.03 && !score.is_noise()) || (score.scaled_loss > 1e-4 && score.correlation.abs() > 0.5);
         if is_poor && let Some(attempt) = self.attempts.pop_front() {
             self.search.begin(attempt);
             return None;
@@ -164,7 +167,7 @@ impl Trainer {
         Some(match ending {
             Ending::Failed(cause) => Finish::Failed(cause.to_string()),
             Ending::Spent => Finish::Limit,
-            Ending::Met | Ending::Stalled => Finish::Converged,
+            _ => Finish::Converged,
         })
     }
 
@@ -174,12 +177,9 @@ impl Trainer {
         let has_networks = self.search.workshop.fine.problem.has_networks();
         // A slightly worse fit that came later is the smoother one, so it stays.
         let margin = if has_networks { 1.2 } else { 1.0 };
-        let best = best.filter(|best| finish != Finish::Goal && margin * best.scaled_loss < last.scaled_loss);
+        let best = best.filter(|best| !matches!(finish, Finish::Goal | Finish::Sensitive) && margin * best.scaled_loss < last.scaled_loss);
         let went_back = best.inspect(|best| self.search.unknowns.clone_from(&best.unknowns)).is_some();
         let score = self.score();
-        if finish != Finish::Goal && score.scaled_loss > 0.1 && self.return_to_legs() {
-            return Finish::Sensitive;
-        }
         match finish {
             _ if !score.loss.is_finite() => failure(&score).unwrap_or(finish),
             Finish::Failed(_) if went_back && self.search.workshop.settings.optimiser != Optimiser::Adam => {
@@ -188,18 +188,6 @@ impl Trainer {
             Finish::Converged if has_networks && score.is_noise() && score.scaled_loss > 1e-6 => Finish::Noise,
             _ => finish,
         }
-    }
-
-    /// Where errors grow exponentially, the best free run is a flat line that has lost the dynamics.
-    fn return_to_legs(&mut self) -> bool {
-        let Some((cost, unknowns)) = self.search.best_on_legs.take() else { return false };
-        let legs = plan::short_legs(self.search.workshop.near());
-        let is_better = cost < 0.02 && self.search.cost(legs, &self.search.unknowns.clone()) >= 5.0 * cost
-            || unknowns == self.search.unknowns;
-        if is_better {
-            self.search.unknowns = unknowns;
-        }
-        is_better && cost < 0.02
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::adjoint::Adjoint;
 use super::collocation::{match_guess, match_slopes};
-use super::optimise::{Adam, Lbfgs, Levenberg, Minimiser, Prior};
+use super::optimise::{Adam, Lbfgs, Levenberg, Minimiser, Objective, Prior};
 use super::plan::Effort;
 use super::problem::Problem;
 use super::regression::Regression;
@@ -13,12 +14,15 @@ use super::survey::{Snapshot, survey};
 use super::tracks::Tracks;
 use super::{Initialisation, LearnError, Optimiser, Settings, Stage, Strategy, coarse, prepare, score};
 use crate::data::Dataset;
+use crate::gradient::Method;
 use crate::model::Model;
 
 /// A network whose scaled loss is this small is as good as the solver's accuracy warrants.
 pub const EXACT: f64 = 1e-7;
 /// With fewer unknowns than this, the fine grid's own derivatives are cheap enough.
 const FEWEST_FOR_COARSE: usize = 8;
+/// With more numbers than this in the tangents, a backward pass gives a gradient sooner.
+const MOST_TANGENTS: usize = 2000;
 
 pub struct Workshop {
     pub settings: Settings,
@@ -72,11 +76,12 @@ impl Workshop {
     }
 
     /// A stage that trains the networks with no solver, if the data give it anything to go on.
-    pub fn pretraining(&self, stage: Stage, unknowns: &[f64], prior: &Prior) -> Option<Running> {
+    /// When it `is_again`, what the first round could not match is taken for an error in the slopes.
+    pub fn pretraining(&self, stage: Stage, is_again: bool, unknowns: &[f64], prior: &Prior) -> Option<Running> {
         let problem = &self.near().problem;
         let examples = match stage {
             Stage::Guess => match_guess(problem, &self.snapshots, unknowns, &self.settings.guess).ok()?,
-            _ => Some(match_slopes(problem, &self.snapshots, unknowns)).filter(|examples| !examples.is_empty())?,
+            _ => Some(match_slopes(problem, &self.snapshots, unknowns, is_again)).filter(|examples| !examples.is_empty())?,
         };
         let objective = Regression::new(problem, examples, prepare::movable(problem));
         let enough = Enough { iterations: prepare::tune("CI", 80.0) as usize, cost: EXACT, window: 4, gain: prepare::tune("CG", 0.05) };
@@ -95,7 +100,14 @@ impl Workshop {
         };
         let mut enough = self.enough(effort);
         (enough.iterations, enough.window) = (enough.iterations.saturating_mul(patience), enough.window * patience);
-        Running::new(stage, Box::new(Shooting::new(ground, span, shared)), minimiser, enough)
+        let shooting = Shooting::new(ground, span, shared);
+        let is_backward = match self.settings.gradient {
+            _ if self.settings.optimiser == Optimiser::LevenbergMarquardt => false,
+            Some(method) => method != Method::Forward,
+            None => ground.problem.shared.len() * ground.problem.system.size() > MOST_TANGENTS,
+        };
+        let objective: Box<dyn Objective> = if is_backward { Box::new(Adjoint::new(shooting, self.settings.gradient)) } else { Box::new(shooting) };
+        Running::new(stage, objective, minimiser, enough)
     }
 
     fn enough(&self, effort: Effort) -> Enough {
