@@ -6,7 +6,11 @@ use web_time::Instant;
 use super::{Differentiator, GradientError, Method};
 use crate::formula::{Binary, Depends, Leaf, Node, Operator, Unary, suggestion};
 use crate::model::{Model, ModelError};
+use crate::solve::step::largest;
 use crate::solve::{Options, SolveError, Solver, System, Wrt};
+
+/// How closely runs at two tolerances must agree. The finer is then some thirty times better.
+const AGREEMENT: f64 = 2e-4;
 
 /// The derivative of a state's last sample (of its mean, for a field) by a parameter.
 #[derive(Clone)]
@@ -14,8 +18,8 @@ pub struct Question {
     system: System,
     state: usize,
     parameter: usize,
-    /// How far finite differences move the parameter.
-    nudge: f64,
+    /// A typical size of the parameter.
+    scale: f64,
     pub options: Options,
 }
 
@@ -36,28 +40,49 @@ impl Question {
         })?;
         let parameter = model.parameter_index(parameter)?;
         let entry = &model.parameters[parameter];
-        let nudge = 1e-4 * if entry.value == 0.0 { entry.max - entry.min } else { entry.value.abs() };
-        Ok(Self { system: System::new(model)?, state: index, parameter, nudge, options: Options::default() })
+        let scale = if entry.value == 0.0 { entry.max - entry.min } else { entry.value.abs() };
+        Ok(Self { system: System::new(model)?, state: index, parameter, scale, options: Options::default() })
     }
 
-    /// `traced` asks for the adjoint too, which is then left out of the time.
+    /// Unless the options give a tolerance, it is tightened until the value settles, since a
+    /// derivative can be far more sensitive than the solution. The time and memory are those of the
+    /// last run. `traced` asks for the adjoint too.
     pub fn answer(&self, method: Method, traced: bool) -> Result<Outcome, GradientError> {
         if self.has_untracked_jump() {
             return Err(GradientError::Jumps);
         }
-        let (cells, end) = (self.system.cells(), [self.system.time.end]);
-        let options = Options { wrt: vec![Wrt::Coefficient(self.parameter)], ..self.options.clone() };
-        let mut differentiator = Differentiator::new(self.system.clone(), method, options);
-        let mut slope =
-            |_, _: &[f64], cotangent: &mut [f64]| cotangent[self.state * cells..][..cells].fill(1.0 / cells as f64);
-        let started = Instant::now();
-        let mut gradient = differentiator.gradient(None, &end, &mut slope)?;
-        let seconds = started.elapsed().as_secs_f64();
-        if traced && method != Method::Forward {
-            differentiator.traces = true;
-            gradient = differentiator.gradient(None, &end, &mut slope)?;
+        let mut tolerance = self.options.tolerance.unwrap_or(if self.system.has_space() { 3e-5 } else { 1e-6 });
+        let (mut outcome, size) = self.run(method, tolerance, false)?;
+        let mut is_settled = self.options.tolerance.is_some();
+        while !is_settled {
+            tolerance /= 30.0;
+            if tolerance < 1e-13 {
+                return Err(GradientError::Unsettled);
+            }
+            let rough = std::mem::replace(&mut outcome, self.run(method, tolerance, false)?.0);
+            // A derivative that barely moves the state counts as settled, or zero never would.
+            let negligible = 1e-3 * size / self.scale;
+            is_settled = (outcome.value - rough.value).abs() <= AGREEMENT * (outcome.value.abs() + negligible);
         }
-        Ok(Outcome { value: gradient.values[0], seconds, bytes: gradient.bytes, adjoint: gradient.adjoint })
+        if traced && method != Method::Forward {
+            outcome.adjoint = self.run(method, tolerance, true)?.0.adjoint;
+        }
+        Ok(outcome)
+    }
+
+    /// Also gives the size of the state's last sample.
+    fn run(&self, method: Method, tolerance: f64, traces: bool) -> Result<(Outcome, f64), GradientError> {
+        let (cells, wrt) = (self.system.cells(), vec![Wrt::Coefficient(self.parameter)]);
+        let options = Options { wrt, tolerance: Some(tolerance), ..self.options.clone() };
+        let mut differentiator = Differentiator::new(self.system.clone(), method, options);
+        differentiator.traces = traces;
+        let (started, mut size) = (Instant::now(), 0.0);
+        let gradient = differentiator.gradient(None, &[self.system.time.end], &mut |_, state, cotangent| {
+            size = largest(&state[self.state * cells..][..cells]);
+            cotangent[self.state * cells..][..cells].fill(1.0 / cells as f64);
+        })?;
+        let seconds = started.elapsed().as_secs_f64();
+        Ok((Outcome { value: gradient.values[0], seconds, bytes: gradient.bytes, adjoint: gradient.adjoint }, size))
     }
 
     /// A central difference of two runs at a much tighter tolerance.
@@ -71,7 +96,8 @@ impl Question {
             let field = &solver.sample(self.system.time.end)?.state[self.state * cells..][..cells];
             Ok(field.iter().sum::<f64>() / cells as f64)
         };
-        Ok((mean_at(value + self.nudge)? - mean_at(value - self.nudge)?) / (2.0 * self.nudge))
+        let nudge = self.scale * if self.system.has_space() { 1e-4 } else { 1e-5 };
+        Ok((mean_at(value + nudge)? - mean_at(value - nudge)?) / (2.0 * nudge))
     }
 
     /// The solver finds only jumps that are the same in every cell. The moments of the others move

@@ -68,6 +68,8 @@ pub enum GradientError {
         "the rates jump at a different moment in each cell, which no method here differentiates; smooth the jump, say with tanh"
     )]
     Jumps,
+    #[error("the derivative does not settle as the tolerance tightens; the run may be chaotic, or end on an event")]
+    Unsettled,
     #[error("the gradient is not finite")]
     NotFinite,
 }

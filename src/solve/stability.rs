@@ -19,7 +19,7 @@ pub enum Regime {
     Steady,
     /// The uniform state itself is unstable.
     Oscillating,
-    /// A standing wave of some length grows faster than its neighbours.
+    /// Diffusion makes a standing wave of some length grow.
     Turing,
     Mixed,
 }
@@ -105,24 +105,37 @@ impl Stability {
         self.leading(wavenumber).re
     }
 
+    /// Whether a measure of a wave has a peak above zero at some wavenumber.
+    fn peaks_above_zero(&mut self, measure: impl Fn(&mut Self, f64) -> f64) -> bool {
+        let [low, high] = self.wavenumbers;
+        let mut at = |place: f64| measure(self, low * (high / low).powf(place / f64::from(WAVES)));
+        let values: Vec<_> = (0..=WAVES).map(|place| at(place.into())).collect();
+        let is_peak = |three: &[f64]| three[1] > three[0].max(three[2]) + 1e-9 * three[1].abs();
+        (0..).zip(values.windows(3)).filter(|(_, three)| is_peak(three)).any(|(place, three)| {
+            let (mut left, mut right) = (f64::from(place), f64::from(place + 2));
+            while three[1] <= 0.0 && right - left > 2e-3 {
+                let middle = (left + right) / 2.0;
+                *(if at(middle + 1e-4) > at(middle) { &mut left } else { &mut right }) = middle;
+            }
+            three[1] > 0.0 || at(left) > 0.0
+        })
+    }
+
     /// None where there is no steady state.
     pub fn regime(&mut self) -> Option<Regime> {
         self.steady_state()?;
-        let [low, high] = self.wavenumbers;
-        let wavenumber = |place: f64| low * (high / low).powf(place / f64::from(WAVES));
-        let rates: Vec<_> = (0..=WAVES).map(|place| self.growth_rate(wavenumber(place.into()))).collect();
-        let mut peaks =
-            (0..).zip(rates.windows(3)).filter(|(_, three)| three[1] > three[0].max(three[2]) + 1e-9 * three[1].abs());
-        let has_pattern = peaks.any(|(place, _)| {
-            let (mut left, mut right) = (f64::from(place), f64::from(place + 2));
-            for _ in 0..10 {
-                let middle = (left + right) / 2.0;
-                let rises = self.growth_rate(wavenumber(middle + 1e-4)) > self.growth_rate(wavenumber(middle));
-                *(if rises { &mut left } else { &mut right }) = middle;
-            }
-            self.growth_rate(wavenumber(left)) > 0.0
-        });
-        Some(match (self.growth_rate(0.0) > 0.0, has_pattern) {
+        let oscillates = self.growth_rate(0.0) > 0.0;
+        let diffusion = self.matrix(self.wavenumbers[1]) - self.matrix(0.0);
+        let is_equal =
+            diffusion.diagonal().iter().all(|entry| (entry - diffusion[0]).l1_norm() <= 1e-9 * entry.l1_norm());
+        // A fast oscillation can hide the peak of growth. Turing's threshold is then still where a
+        // real eigenvalue passes zero, which flips the determinant.
+        let has_pattern = if oscillates && !is_equal {
+            self.peaks_above_zero(|this, wavenumber| -(-this.matrix(wavenumber)).determinant().re)
+        } else {
+            self.peaks_above_zero(Self::growth_rate)
+        };
+        Some(match (oscillates, has_pattern) {
             (false, false) => Regime::Steady,
             (true, false) => Regime::Oscillating,
             (false, true) => Regime::Turing,

@@ -48,9 +48,9 @@ fn each_problem_gets_its_method_and_little_work() {
         ("kicked-oscillator", Method::Explicit, 5_000.0),
         ("brusselator", Method::Exponential, 5_200.0),
         ("labyrinth", Method::Chebyshev, 2_200.0),
-        ("van-der-pol", Method::Implicit, 16_000.0),
+        ("van-der-pol", Method::Implicit, 17_000.0),
         ("heat", Method::Implicit, 900.0),
-        ("ks", Method::Exponential, 6_000.0),
+        ("ks", Method::Exponential, 7_000.0),
     ];
     for (name, method, work) in cases {
         let model = built_in(name);

@@ -93,6 +93,8 @@ pub fn assert_all_near(actual: &[f64], expected: &[f64], tolerance: f64) {
     assert_near(distance(actual, expected), 0.0, tolerance);
 }
 
+/// `FUZZ=<seed>` tries fifty times as many cases, from another seed.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    let (seed, cases) = std::env::var("FUZZ").map_or((7, cases), |seed| (seed.parse().unwrap(), 50 * cases));
+    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }

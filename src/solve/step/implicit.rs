@@ -140,7 +140,7 @@ impl Implicit {
 
     /// A rough cost of one solve, in evaluations of the rates.
     fn solve_work(&self) -> f64 {
-        if self.newton.layout.cells == 1 { 1.0 } else { 1.0 + self.newton.band.width as f64 / 2.0 }
+        1.0 + self.newton.band.width as f64 / if self.newton.layout.cells == 1 { 8.0 } else { 2.0 }
     }
 
     /// On a stiff problem a step can be far longer than its interpolant is good for, so the
