@@ -31,6 +31,7 @@ mod workshop;
 
 pub use error::LearnError;
 pub use fit::{Fit, Footprint, fit};
+pub use prepare::DEFAULT_HIDDEN;
 pub use problem::StartRule;
 pub use report::Report;
 pub use settings::{Initialisation, Optimiser, Settings, Strategy};

@@ -13,7 +13,7 @@ use super::{Initialisation, LearnError, Settings};
 use crate::model::Model;
 use crate::network::{Mlp, Scale, dot};
 
-const DEFAULT_HIDDEN: [usize; 1] = [16];
+pub const DEFAULT_HIDDEN: [usize; 1] = [16];
 /// Levenberg-Marquardt's cost grows with the cube of the unknowns, so in larger networks it moves only so many.
 const MOST_MOVED: usize = 500;
 

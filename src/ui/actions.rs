@@ -14,6 +14,7 @@ use crate::{
         brush::Stroke,
         timeline::{self, Change, Edit},
     },
+    worker::training::Subject,
 };
 
 /// Presses of Step that cross a model's span, unless its samples are closer.
@@ -22,6 +23,7 @@ const STEPS_PER_SPAN: f64 = 100.0;
 pub enum Action {
     Tab(Tab),
     Learn(learn::Settings),
+    Gradient(Subject),
     Editing(bool),
     /// Begins afresh with another model file.
     Open(String),
@@ -52,6 +54,7 @@ impl Store {
         match action {
             Action::Tab(tab) => self.state().tab = tab,
             Action::Learn(settings) => self.state().learn = settings,
+            Action::Gradient(subject) => self.state().gradient = Some(subject),
             Action::Editing(editing) => self.state().editing = editing,
             Action::Open(text) => self.open(text)?,
             Action::Rewrite(text) => self.rewrite(text, None),

@@ -8,13 +8,13 @@ use wasm_bindgen_futures::{future_to_promise, spawn_local};
 use web_sys::{MessageEvent, Window};
 
 use super::{
-    learn, link,
+    gradient, learn, link,
     player::Outcome,
     state::Tab,
     store::{self, Action},
 };
 
-const CALLS: [&str; 7] = ["open", "set", "seek", "simulate", "learn", "link", "status"];
+const CALLS: [&str; 8] = ["open", "set", "seek", "simulate", "learn", "gradient", "link", "status"];
 
 pub fn install() {
     let calls = CALLS.map(|name| {
@@ -44,6 +44,10 @@ async fn call(name: &str, first: JsValue, second: JsValue) -> Result<JsValue, St
         "learn" => {
             store::dispatch(Action::Tab(Tab::Learn));
             learn::learn(first).await
+        }
+        "gradient" => {
+            store::dispatch(Action::Tab(Tab::Gradients));
+            gradient::gradient(first).await
         }
         "link" => Ok(link::url().into()),
         "status" => Ok(status()),
@@ -96,7 +100,7 @@ async fn answer(event: MessageEvent) {
     let _ = embedder.post_message(&object([("id", field("id")), outcome]), origin.as_deref().unwrap_or("*"));
 }
 
-fn object<'a>(entries: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsValue {
+pub(super) fn object<'a>(entries: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsValue {
     let entries: Array = entries.into_iter().map(|(key, value)| Array::of2(&key.into(), &value)).collect();
     Object::from_entries(&entries).unwrap_throw().into()
 }

@@ -22,6 +22,12 @@ pub fn download(name: &str, text: &str) {
     Timeout::new(60_000, move || drop(Url::revoke_object_url(&url))).forget();
 }
 
+/// Puts text on the clipboard, and says whether the browser allowed that.
+pub async fn copy(text: &str) -> bool {
+    let window = gloo_utils::window();
+    window.is_secure_context() && JsFuture::from(window.navigator().clipboard().write_text(text)).await.is_ok()
+}
+
 /// A button that opens a model file.
 #[component]
 pub fn OpenModel() -> Html {

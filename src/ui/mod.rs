@@ -6,6 +6,7 @@ mod editor;
 mod explore;
 pub mod files;
 mod gallery;
+mod gradient;
 mod history;
 mod learn;
 mod link;

@@ -3,13 +3,15 @@
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::{
     explore::Explore,
+    files,
     gallery::Picker,
+    gradient::GradientTab,
     learn::LearnTab,
     link,
     parts::Icon,
@@ -24,9 +26,6 @@ pub fn Shell() -> Html {
     let app = use_app();
     let (can_undo, can_redo) = use_store(|store| store.history.available());
     let tab = app.state.tab;
-    // Once opened, Learn stays mounted, so that training goes on behind the other tabs.
-    let learning = use_mut_ref(|| false);
-    *learning.borrow_mut() |= tab == Tab::Learn;
     use_effect_with(app.model.title.clone(), |title| gloo_utils::document().set_title(&format!("{title} · Lacuna")));
     use_effect_with((), |()| {
         let options = EventListenerOptions::enable_prevent_default();
@@ -60,7 +59,10 @@ pub fn Shell() -> Html {
                     if tab == Tab::Explore { <Explore /> }
                 </div>
                 <div role="tabpanel" aria-label="Learn" hidden={tab != Tab::Learn}>
-                    if *learning.borrow() { <LearnTab /> }
+                    if tab == Tab::Learn { <LearnTab /> }
+                </div>
+                <div role="tabpanel" aria-label="Gradients" hidden={tab != Tab::Gradients}>
+                    if tab == Tab::Gradients { <GradientTab /> }
                 </div>
                 <Toast />
             </main>
@@ -86,13 +88,8 @@ fn Toast() -> Html {
 
 fn share() {
     link::keep();
-    let window = gloo_utils::window();
-    let copying = window.is_secure_context().then(|| window.navigator().clipboard().write_text(&link::url()));
     spawn_local(async move {
-        let copied = match copying {
-            Some(copying) => JsFuture::from(copying).await.is_ok(),
-            None => false,
-        };
+        let copied = files::copy(&link::url()).await;
         let message = if copied {
             "Link copied. It reopens exactly what is on show."
         } else {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::learn;
-use crate::solve::timeline::Edit;
+use crate::{solve::timeline::Edit, worker::training::Subject};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,6 +29,7 @@ pub struct State {
     /// The probe's place, as shares of the domain, if it has been moved.
     pub probe: Option<[f64; 2]>,
     pub learn: learn::Settings,
+    pub gradient: Option<Subject>,
 }
 
 /// The run, and where in it the page is.
@@ -55,15 +56,17 @@ pub enum Tab {
     #[default]
     Explore,
     Learn,
+    Gradients,
 }
 
 impl Tab {
-    pub const ALL: [Self; 2] = [Self::Explore, Self::Learn];
+    pub const ALL: [Self; 3] = [Self::Explore, Self::Learn, Self::Gradients];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Explore => "Explore",
             Self::Learn => "Learn",
+            Self::Gradients => "Gradients",
         }
     }
 }

@@ -11,7 +11,9 @@ use yew::prelude::*;
 
 pub use super::actions::Action;
 use super::{
+    gradient::Examiner,
     history::History,
+    learn::Learner,
     link,
     player::Player,
     state::{Playback, Session, State},
@@ -38,6 +40,8 @@ pub struct Store {
     pub mistake: Option<Rc<ModelError>>,
     pub history: History,
     pub player: Player,
+    pub learner: Learner,
+    pub examiner: Examiner,
     pub notice: Option<AttrValue>,
     keeping: Option<Timeout>,
 }
@@ -69,6 +73,8 @@ impl Store {
             mistake: None,
             history: History::default(),
             player: Player::new(),
+            learner: Learner::default(),
+            examiner: Examiner::default(),
             notice: None,
             keeping: None,
         }

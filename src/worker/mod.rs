@@ -1,6 +1,7 @@
 //! Typed messages and interruptible jobs. One worker solves, another trains.
 
 pub mod explorer;
+pub mod training;
 
 #[cfg(target_arch = "wasm32")]
 mod bridge;

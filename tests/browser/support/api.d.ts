@@ -11,6 +11,13 @@ interface Report {
   ambiguous: boolean;
 }
 
+/** What `gradient` resolves to. A method has either a value or a reason for giving none. */
+interface Gradients {
+  finite_difference: number;
+  directions: number;
+  methods: { method: string; value?: number; seconds?: number; bytes?: number; refused?: string }[];
+}
+
 /** The page API. */
 interface Lacuna {
   open(modelText: string): Promise<void>;
@@ -18,6 +25,7 @@ interface Lacuna {
   seek(t: number): Promise<void>;
   simulate(): Promise<{ seconds: number; csv: string }>;
   learn(request?: { data?: string; seed?: number }): Promise<Report>;
+  gradient(request?: { of: string; wrt: string }): Promise<Gradients>;
   link(): Promise<string>;
 }
 

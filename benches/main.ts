@@ -1,0 +1,43 @@
+/** Runs the jobs named on the command line, or all of them, on the site in dist/. Run it through scripts/bench. */
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { cpus } from "node:os";
+import { chromium } from "@playwright/test";
+import sirv from "sirv";
+import { findChromium } from "../tests/browser/support/chromium.ts";
+import { odes, pdes, size, slider, timeline } from "./exploring.ts";
+import type { Job, Row } from "./harness.ts";
+import { solve, stripes } from "./solving.ts";
+import { gradient, learn, patterns, smooth } from "./training.ts";
+
+const JOBS: Record<string, Job> = { size, solve, stripes, slider, odes, pdes, timeline, learn, smooth, patterns, gradient };
+
+function print({ what, ours, peer = "", target = "", met }: Row): void {
+  const verdict = met === undefined ? "" : met ? "met" : "MISSED";
+  console.log([what.padEnd(52), ours.padEnd(28), target.padEnd(21), verdict.padEnd(6), peer].join(" ").trimEnd());
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(JOBS);
+if (!names.every((name) => Object.hasOwn(JOBS, name))) {
+  console.error(`usage: scripts/bench [JOB ...]\njobs: ${Object.keys(JOBS).join(" ")}`);
+  process.exit(2);
+}
+
+const server = createServer(sirv("dist")).listen(0, "127.0.0.1");
+await once(server, "listening");
+const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+const browser = await chromium.launch({ executablePath: findChromium() });
+console.log(`Chromium ${browser.version()} on ${cpus().length} × ${cpus()[0].model}\n`);
+try {
+  for (const name of names) {
+    const page = await browser.newPage({ baseURL, viewport: { width: 1440, height: 900 } });
+    const rows = await JOBS[name](page);
+    await page.close();
+    rows.forEach(print);
+    if (rows.some((row) => row.met === false)) process.exitCode = 1;
+  }
+} finally {
+  await browser.close();
+  server.close();
+}

@@ -1,0 +1,92 @@
+/** Speed of learning, and of the page meanwhile. */
+import type { Page } from "@playwright/test";
+import { against, duration, type Job, median, open, openPaused, peer, presets, reference, repeat, type Row, small, within } from "./harness.ts";
+
+const GOAL = 1e-4;
+
+async function train(page: Page, seed: number): Promise<Report> {
+  const report = await page.evaluate((seed) => window.lacuna.learn({ seed }), seed);
+  // The worker goes on to solve the comparison, which would be charged to the next run.
+  await page.locator(".comparison").waitFor();
+  return report;
+}
+
+/** Seconds from the call until the loss is first this low. */
+const secondsTo = (report: Report, goal: number): number =>
+  report.history.find(([, loss]) => loss <= goal)?.[0] ?? Infinity;
+
+export const learn: Job = async (page) => {
+  await openPaused(page, reference("brusselator.toml"));
+  const reports = await repeat(5, (seed) => train(page, seed));
+  const seconds = median(reports.map((report) => secondsTo(report, GOAL)));
+  const jax = peer("learn_jax");
+  const worst = Math.max(...reports.map((report) => report.loss));
+  return [
+    {
+      what: "Learn U²V to 1e-4, median of 5 seeds",
+      ours: duration(seconds),
+      peer: against("hand-written JAX", jax, seconds),
+      target: "2× faster",
+      met: 2 * seconds <= jax.seconds,
+    },
+    {
+      what: "Its worst final loss",
+      ours: small(worst),
+      peer: `each state's mean ${reports[0].baseline_loss.toFixed(2)}`,
+      target: "≤ 1e-4",
+      met: worst <= GOAL,
+    },
+  ];
+};
+
+export const smooth: Job = async (page) => {
+  const rows: Row[] = [];
+  for (const model of ["brusselator", "kicked-oscillator"]) {
+    await openPaused(page, reference(`${model}.toml`));
+    // Browsers report only the tasks that last over 50 ms.
+    const long = await page.evaluate(async () => {
+      const seconds: number[] = [];
+      const observer = new PerformanceObserver((tasks) => seconds.push(...tasks.getEntries().map((task) => task.duration / 1000)));
+      observer.observe({ type: "longtask" });
+      await window.lacuna.learn();
+      await new Promise((done) => setTimeout(done, 200));
+      observer.disconnect();
+      return seconds;
+    });
+    const ours = long.length ? `${long.length}, up to ${duration(Math.max(...long))}` : "none";
+    rows.push({ what: `Tasks over 50 ms while ${model} trains`, ours, target: "none", met: !long.length });
+  }
+  return rows;
+};
+
+export const patterns: Job = async (page) => {
+  const rows: Row[] = [];
+  for (const { name, text } of presets().filter(({ text }) => /^group = "Brusselator"/m.test(text) && /^live = true/m.test(text))) {
+    await open(page, text);
+    const report = await train(page, 0);
+    rows.push(within(`Learn ${name} to 1% of the baseline`, secondsTo(report, report.baseline_loss / 100), 10));
+  }
+  return rows;
+};
+
+export const gradient: Job = async (page) => {
+  await openPaused(page, reference("kicked-oscillator.toml"));
+  const runs = await repeat(5, () => page.evaluate(() => window.lacuna.gradient()));
+  const { finite_difference: exact, directions } = runs[0];
+  const methods = runs[0].methods.map(({ method, value = NaN }, index) => ({
+    method,
+    error: Math.abs(value / exact - 1),
+    seconds: Math.min(...runs.map((run) => run.methods[index].seconds ?? Infinity)),
+  }));
+  const [fastest, ...others] = methods.sort((a, b) => a.seconds - b.seconds);
+  const diffrax = peer("oscillator_gradient_diffrax");
+  const row = ({ method, seconds, error }: typeof fastest): Row => ({
+    what: `Oscillator's gradient, ${directions} weights: ${method}`,
+    ours: `${duration(seconds)} at ${small(error)}`,
+  });
+  const met = 2 * fastest.seconds <= diffrax.seconds && fastest.error <= 1e-4;
+  return [
+    { ...row(fastest), peer: against("Diffrax", diffrax, fastest.seconds), target: "2× faster", met },
+    ...others.map(row),
+  ];
+};

@@ -1,0 +1,134 @@
+//! The model beside the data: three pictures of a field, or traces of an ODE.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{learner::View, look, look_at, switches::tick};
+use crate::{
+    ui::parts::{Axis, Chart, Heatmap, Ink, Mark, Series, number, with_digits},
+    worker::training::{Fields, Overview, Runs, Span, Trace, extent},
+};
+
+pub fn axis(span: &Span) -> Axis {
+    Axis::new(span.name.clone()).range(span.low, span.high)
+}
+
+pub fn against_data(view: &View, runs: &Runs, overview: &Overview) -> Html {
+    html! {
+        <>
+            if let Some(failure) = &runs.failure { <p class="note">{format!("The model's run ends early: {failure}.")}</p> }
+            if let Some(fields) = &runs.fields { {pictures(view, fields, overview)} } else { {traces(runs)} }
+        </>
+    }
+}
+
+fn pictures(view: &View, fields: &Fields, overview: &Overview) -> Html {
+    let Fields { state, axes: [across, up], range: (low, high), times, frame, .. } = fields;
+    // Zero is on the scale, so that the error can share it.
+    let range = (!view.look.magnified).then_some((low.min(0.0), high.max(0.0)));
+    let is_plane = !times.is_empty();
+    let border = fields.held_out_from.filter(|_| !is_plane).map(|t| [(across.low, t), (across.high, t)]);
+    let picture = |title: String, values: &[f32]| {
+        let overlay: Vec<_> = border
+            .iter()
+            .map(|&line| Series::new("held out above", line).ink(Ink::Series(1)).mark(Mark::Dashed))
+            .collect();
+        let (least, most) = extent(values.iter().map(|&value| value.into()));
+        // A picture that looks flat says by how little it varies.
+        let digits = if most - least < 0.1 * most.abs() { 4 } else { 2 };
+        html! {
+            <Heatmap {title} values={Rc::from(values)} shape={fields.shape} x={axis(across)} y={axis(up)} {range} square={is_plane} {overlay}>
+                if least <= most { <span class="key">{format!("{} to {}", with_digits(least, digits), with_digits(most, digits))}</span> }
+            </Heatmap>
+        }
+    };
+    let is_held_out = is_plane && fields.held_out_from.is_some_and(|t| times[*frame] >= t);
+    let source =
+        format!("{}{}", if overview.simulated { "Truth" } else { "Data" }, if is_held_out { ", held out" } else { "" });
+    let scrub = |event: InputEvent| {
+        let frame = event.target_unchecked_into::<web_sys::HtmlInputElement>().value_as_number();
+        look(|look| look.frame = Some(frame as usize));
+    };
+    let wanted = view.look.frame.unwrap_or(*frame);
+    html! {
+        <>
+            <div class="figures">
+                {picture(format!("{source}: {state}"), &fields.data)}
+                {picture(format!("Model: {state}"), &fields.model)}
+                {picture("Error".into(), &fields.error)}
+            </div>
+            <div class="row framing">
+                {look_at("State", &overview.states, view.look.state, |look, state| look.state = state)}
+                if is_plane {
+                    <input type="range" aria-label="Time of the pictures" aria-valuetext={number(times[*frame])} min="0"
+                        max={(times.len() - 1).to_string()} value={wanted.to_string()} oninput={scrub}
+                        style={format!("--filled: {}", wanted as f64 / (times.len() - 1).max(1) as f64)} />
+                    <span class="clock"><i>{"t"}</i>{format!(" = {}", number(times[*frame]))}</span>
+                }
+                {tick("Own colour scales", view.look.magnified, |magnified| look(|look| look.magnified = magnified))}
+            </div>
+        </>
+    }
+}
+
+fn traces(runs: &Runs) -> Html {
+    let charts = runs.traces.iter().map(|trace| {
+        let title = if trace.trained_on.is_empty() && trace.held_out.is_empty() { format!("{}, not observed", trace.state) } else { trace.state.clone() };
+        html! { <Chart {title} x={Axis::new("t")} y={beside_data(&[trace])} series={series(trace, Ink::Text, Ink::Accent, "model")} /> }
+    });
+    let observed = runs.traces.iter().enumerate().filter(|(_, trace)| !trace.errors.is_empty());
+    let errors = observed.map(|(index, trace)| {
+        Series::new(trace.state.clone(), trace.errors.clone()).ink(Ink::Series(index)).mark(Mark::Dots)
+    });
+    html! {
+        <div class="figures traces">
+            {for charts}
+            <Chart title="Model less data" x={Axis::new("t")} y={Axis::new("")} series={errors.collect::<Vec<_>>()} />
+        </div>
+    }
+}
+
+/// All states of a field at one place.
+pub fn probe_traces(runs: &Runs) -> Html {
+    let Some(fields) = &runs.fields else { return Html::default() };
+    let place: Vec<_> = runs.place.iter().map(|&value| with_digits(value, 2)).collect();
+    let all = runs.traces.iter().enumerate().flat_map(|(index, trace)| {
+        let mut series = series(trace, Ink::Series(index), Ink::Series(index), &trace.state);
+        series
+            .iter_mut()
+            .filter(|series| index > 0 && series.mark != Mark::Line)
+            .for_each(|dots| dots.label = "".into());
+        series
+    });
+    html! {
+        <Chart title={format!("At ({})", place.join(", "))} x={Axis::new("t")} y={beside_data(&runs.traces.iter().collect::<Vec<_>>())}
+            series={all.collect::<Vec<_>>()} cursor={fields.times.get(fields.frame).copied()} />
+    }
+}
+
+fn series(trace: &Trace, dots: Ink, line: Ink, label: &str) -> Vec<Series> {
+    let all = [
+        Series::new(label.to_owned(), trace.model.clone()).ink(line),
+        Series::new("data", trace.trained_on.clone()).ink(dots).mark(Mark::Dots),
+        Series::new("held out", trace.held_out.clone())
+            .ink(if dots == line { dots } else { Ink::Series(1) })
+            .mark(Mark::Rings),
+    ];
+    all.into_iter().filter(|series| !series.points.is_empty()).collect()
+}
+
+/// An axis that follows the model only so far from the data, so that a wild run does not flatten them.
+fn beside_data(traces: &[&Trace]) -> Axis {
+    let data = traces.iter().flat_map(|trace| trace.trained_on.iter().chain(&trace.held_out));
+    bounded(data.map(|point| point.1), traces.iter().flat_map(|trace| &trace.model).map(|point| point.1))
+}
+
+/// Shows all of `core`, and `others` up to its own height away.
+pub fn bounded(core: impl Iterator<Item = f64>, others: impl Iterator<Item = f64>) -> Axis {
+    let ((low, high), (least, most)) = (extent(core), extent(others));
+    let height = high - low;
+    let (low, high) = (least.max(low - height).min(low), most.min(high + height).max(high));
+    let air = 0.05 * (high - low);
+    if height > 0.0 { Axis::new("").range(low - air, high + air) } else { Axis::new("") }
+}

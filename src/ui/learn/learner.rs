@@ -1,0 +1,302 @@
+//! The page's side of training: what was asked of the worker, and what has come back.
+//!
+//! A job always gives the same result, so a restarted worker needs only to be asked again.
+
+use std::{ops::Deref, rc::Rc};
+
+use futures_channel::oneshot;
+
+use crate::{
+    discover::Findings,
+    learn::Settings,
+    model::Model,
+    ui::store::{Store, update},
+    worker::{
+        Bridge, Notice,
+        training::{
+            self, Comparison, Figures, Job, Look, News, Outcome, Overview, Preview, Reading, Reply, Request, Source,
+            Step,
+        },
+    },
+};
+
+const MOST_EARLIER: usize = 5;
+
+/// Large and never changed, so compared by its address.
+#[derive(Default)]
+pub struct Shared<T>(Rc<T>);
+
+impl<T> From<T> for Shared<T> {
+    fn from(value: T) -> Self {
+        Self(Rc::new(value))
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+#[derive(Default)]
+pub struct Learner {
+    /// Loaded when it is first needed.
+    bridge: Option<Bridge<Request, Reply>>,
+    serial: u32,
+    called: f64,
+    file_sent: Option<u32>,
+    caller: Option<oneshot::Sender<Result<String, String>>>,
+    pub upload: Option<Upload>,
+    /// Model files that were made from the result, and so do not put it out of date.
+    pub adopted: Vec<String>,
+    pub view: View,
+}
+
+/// The user's table. It stays in this page, and out of links.
+#[derive(Clone, PartialEq)]
+pub struct Upload {
+    pub name: String,
+    pub bytes: Shared<Vec<u8>>,
+    pub reading: Reading,
+    pub in_use: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct View {
+    pub job: Option<(Shared<Job>, Shared<Model>)>,
+    pub running: bool,
+    pub finished: bool,
+    pub look: Look,
+    pub preview: Option<Shared<Preview>>,
+    pub refusal: Option<String>,
+    pub overview: Option<Shared<Overview>>,
+    /// Empty until the job is ready.
+    pub steps: Shared<Vec<Step>>,
+    pub figures: Option<Shared<Figures>>,
+    pub outcome: Option<Shared<Outcome>>,
+    pub findings: Option<Shared<Findings>>,
+    pub comparison: Option<Shared<Comparison>>,
+    /// Other settings that were tried on the same model and data.
+    pub earlier: Vec<(Settings, Shared<Vec<Step>>)>,
+}
+
+impl View {
+    pub fn has_begun(&self) -> bool {
+        self.running || self.steps.len() > 1
+    }
+}
+
+impl Store {
+    /// The job that the sliders and settings now describe.
+    pub(super) fn wanted_job(&self) -> Job {
+        let (learner, settings) = (&self.learner, &self.session.state.learn);
+        let is_adopted = learner.adopted.iter().any(|file| **file == *self.text);
+        let origin = learner.view.job.as_ref().filter(|_| is_adopted).map(|(job, _)| job.model.clone());
+        let source = match learner.upload.as_ref().filter(|upload| upload.in_use) {
+            Some(upload) => Source::Table { reading: upload.reading.clone(), held_out: settings.data.held_out },
+            None => Source::Simulated(settings.data.clone()),
+        };
+        Job { model: origin.unwrap_or_else(|| self.text.to_string()), source, settings: settings.training.clone() }
+    }
+
+    pub(super) fn is_out_of_date(&self) -> bool {
+        self.learner.view.job.as_ref().is_some_and(|(job, _)| **job != self.wanted_job())
+    }
+
+    /// Keeps the untrained figures in step with the settings. A result stays, unless it is about something else.
+    pub(super) fn follow_settings(&mut self) {
+        let Some((job, model)) = self.learner.view.job.clone() else { return self.begin() };
+        if !self.is_out_of_date() {
+            return;
+        }
+        let has_same_states =
+            model.states.iter().map(|state| &state.name).eq(self.model.states.iter().map(|state| &state.name));
+        if let Some(upload) = self.learner.upload.as_mut().filter(|_| !has_same_states) {
+            upload.reading.matching = None;
+            upload.in_use &= model.title == self.model.title;
+        }
+        let is_same_subject = has_same_states
+            && model.title == self.model.title
+            && unknowns(&model) == unknowns(&self.model)
+            && reading(&job) == reading(&self.wanted_job());
+        if !(is_same_subject && self.learner.view.has_begun()) {
+            self.begin();
+        }
+    }
+
+    /// Readies the wanted job, untrained.
+    pub(super) fn begin(&mut self) {
+        let job = self.wanted_job();
+        let (learner, old) = (&mut self.learner, &self.model);
+        let last = std::mem::take(&mut learner.view);
+        let mut view = View { look: Look { record: None, candidate: None, ..last.look }, ..View::default() };
+        let mut model = Shared::from(Model::clone(old));
+        if let Some((before, known)) = last.job {
+            if before.model == job.model && before.source == job.source {
+                view.earlier = last.earlier;
+                if last.steps.len() > 1 {
+                    view.earlier.retain(|(settings, _)| *settings != before.settings);
+                    view.earlier.drain(..(view.earlier.len() + 1).saturating_sub(MOST_EARLIER));
+                    view.earlier.push((before.settings.clone(), last.steps));
+                }
+            }
+            // The old figures stay until the new ones come, so that nothing flickers under a slider.
+            if known.title == model.title {
+                (view.preview, view.overview, view.figures) = (last.preview, last.overview, last.figures);
+            } else {
+                view.look = Look::default();
+            }
+            if before.model == job.model {
+                model = known;
+            } else {
+                learner.adopted.clear();
+            }
+        }
+        view.job = Some((job.into(), model));
+        (learner.view, learner.called) = (view, training::now());
+        learner.answer(Err("the training was replaced by another".into()));
+        learner.send_job();
+    }
+
+    /// Goes on with the job, or starts over if that is finished or out of date.
+    pub(super) fn train(&mut self) {
+        let view = &self.learner.view;
+        if view.job.is_none() || view.finished || view.refusal.is_some() || self.is_out_of_date() {
+            self.begin();
+        }
+        self.learner.advance(u32::MAX);
+    }
+}
+
+fn unknowns(model: &Model) -> impl PartialEq {
+    let networks = model.learn.networks.iter().map(|network| (&network.inputs, &network.outputs));
+    (networks.collect::<Vec<_>>(), &model.learn.parameters)
+}
+
+fn reading(job: &Job) -> Option<&Reading> {
+    match &job.source {
+        Source::Table { reading, .. } => Some(reading),
+        Source::Simulated(_) => None,
+    }
+}
+
+impl Learner {
+    pub(super) fn advance(&mut self, steps: u32) {
+        self.view.running = steps == u32::MAX;
+        self.look(|look| look.record = None);
+        self.send(&Request::Advance(steps));
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.view.running = false;
+        self.send(&Request::Pause);
+    }
+
+    pub(super) fn look(&mut self, change: impl FnOnce(&mut Look)) {
+        change(&mut self.view.look);
+        self.send(&Request::Look(self.view.look));
+    }
+
+    pub(super) fn take_table(&mut self, name: String, bytes: Vec<u8>) {
+        let file = self.upload.as_ref().map_or(0, |upload| upload.reading.file + 1);
+        self.upload =
+            Some(Upload { name, bytes: bytes.into(), reading: Reading { file, ..Reading::default() }, in_use: true });
+        (self.view.preview, self.view.figures) = (None, None);
+    }
+
+    /// Resolves to the report of the job in hand, as JSON.
+    pub(super) fn report(&mut self) -> oneshot::Receiver<Result<String, String>> {
+        let (caller, report) = oneshot::channel();
+        self.caller = Some(caller);
+        report
+    }
+
+    fn answer(&mut self, report: Result<String, String>) {
+        if let Some(caller) = self.caller.take() {
+            let _ = caller.send(report);
+        }
+    }
+
+    fn send(&mut self, request: &Request) {
+        let spawn = || Bridge::spawn("trainer", |notice| update(|store| hear(store, notice)));
+        self.bridge.get_or_insert_with(spawn).send(request);
+    }
+
+    fn send_job(&mut self) {
+        let Some((job, _)) = self.view.job.clone() else { return };
+        if let Some(upload) = self.upload.as_ref().filter(|upload| self.file_sent != Some(upload.reading.file)) {
+            self.file_sent = Some(upload.reading.file);
+            self.send(&Request::Table(upload.bytes.to_vec()));
+        }
+        self.serial += 1;
+        self.send(&Request::Begin { serial: self.serial, job: Job::clone(&job), called: self.called });
+        self.look(|_| ());
+    }
+
+    /// Has a new worker catch up with the one that died.
+    fn replay(&mut self) {
+        self.file_sent = None;
+        let done = std::mem::take(&mut self.view.steps).len().saturating_sub(1) as u32;
+        self.send_job();
+        self.send(&Request::Advance(if self.view.running || self.view.outcome.is_some() { u32::MAX } else { done }));
+    }
+
+    fn refuse(&mut self, cause: String) {
+        (self.view.running, self.view.refusal) = (false, Some(cause.clone()));
+        (self.view.overview, self.view.figures) = (None, None);
+        self.answer(Err(cause));
+    }
+
+    fn take(&mut self, news: News) {
+        let view = &mut self.view;
+        match news {
+            News::Preview(preview) => view.preview = Some(preview.into()),
+            News::Refused(cause) => self.refuse(cause),
+            News::Ready(overview) => view.overview = Some(overview.into()),
+            News::Progress(steps, figures) => {
+                if !steps.is_empty() {
+                    view.steps = [&view.steps[..], &steps].concat().into();
+                }
+                view.figures = Some((*figures).into());
+            }
+            News::Trained(outcome) => view.outcome = Some(outcome.into()),
+            News::Found(findings) => view.findings = Some(findings.into()),
+            News::Compared(comparison) => view.comparison = Some(comparison.into()),
+            News::Finished(report) => {
+                (view.running, view.finished) = (false, true);
+                self.answer(Ok(report));
+            }
+            News::Differenced(_) | News::Differentiated(_) => {}
+        }
+    }
+}
+
+fn hear(store: &mut Store, notice: Notice<Reply>) {
+    let learner = &mut store.learner;
+    match notice {
+        Notice::Reply(Reply { serial, news }) if serial == learner.serial => learner.take(news),
+        Notice::Reply(_) => {}
+        Notice::Restarted => {
+            learner.replay();
+            store.notice = Some("The trainer stopped and was restarted with the same settings.".into());
+        }
+        Notice::Failed(cause) => {
+            learner.file_sent = None;
+            learner.refuse(format!("The trainer keeps stopping ({cause}). Try a smaller network or less data."));
+        }
+    }
+}

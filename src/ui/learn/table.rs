@@ -1,0 +1,156 @@
+//! The user's table: dropped, picked or pasted, and shown with what each column is taken for.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use js_sys::Uint8Array;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{ClipboardEvent, DataTransfer, File, HtmlInputElement};
+use yew::{html::ChildrenProps, prelude::*};
+
+use crate::{
+    data::{MAX_BYTES, Role},
+    ui::{
+        parts::Choice,
+        store::{Action, dispatch, update, use_app, use_store},
+    },
+    worker::training::Reading,
+};
+
+const MOST_COLUMNS: usize = 60;
+
+fn take_file(file: File) {
+    spawn_local(async move {
+        let name = file.name();
+        if file.size() > MAX_BYTES as f64 {
+            return dispatch(Action::Notify(format!(
+                "{name} is over {} MB. Thin or average its rows.",
+                MAX_BYTES >> 20
+            )));
+        }
+        match JsFuture::from(file.array_buffer()).await {
+            Ok(bytes) => update(|store| store.learner.take_table(name, Uint8Array::new(&bytes).to_vec())),
+            Err(_) => dispatch(Action::Notify(format!("{name} could not be read. Check that it is still there."))),
+        }
+    });
+}
+
+/// Spreadsheets put a picture of the cells beside their text, so text comes first.
+fn take_transfer(transfer: &DataTransfer) -> bool {
+    let text = transfer.get_data("text/plain").ok().filter(|text| text.trim().contains(['\n', '\r']));
+    match (text, transfer.files().and_then(|files| files.get(0))) {
+        (Some(text), _) => update(|store| store.learner.take_table("Pasted table".into(), text.into_bytes())),
+        (None, Some(file)) => take_file(file),
+        (None, None) => return false,
+    }
+    true
+}
+
+pub fn reread(change: impl FnOnce(&mut Reading)) {
+    update(|store| store.learner.upload.as_mut().map(|upload| change(&mut upload.reading)));
+}
+
+/// The whole tab takes a table that is dropped or pasted on it.
+#[component]
+pub fn DropZone(props: &ChildrenProps) -> Html {
+    let hovering = use_state_eq(|| false);
+    use_effect_with((), |()| {
+        let options = EventListenerOptions::enable_prevent_default();
+        let paste = EventListener::new_with_options(&gloo_utils::window(), "paste", options, |event| {
+            if event.dyn_ref().and_then(ClipboardEvent::clipboard_data).as_ref().is_some_and(take_transfer) {
+                event.prevent_default();
+            }
+        });
+        move || drop(paste)
+    });
+    let hover = |is_over: bool| {
+        let hovering = hovering.setter();
+        Callback::from(move |event: DragEvent| {
+            event.prevent_default();
+            hovering.set(is_over);
+        })
+    };
+    let ondrop = hover(false).reform(|event: DragEvent| {
+        event.data_transfer().as_ref().map(take_transfer);
+        event
+    });
+    html! {
+        <div class={classes!("workspace", "learn", hovering.then_some("hovering"))} ondragover={hover(true)} ondragleave={hover(false)} {ondrop}>
+            {props.children.clone()}
+        </div>
+    }
+}
+
+/// Somewhere to paste on a phone. The drop zone takes what comes.
+#[component]
+pub fn PasteBox() -> Html {
+    let oninput = |event: InputEvent| {
+        event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().set_value("");
+        dispatch(Action::Notify("Paste a whole table: a row of names, then rows of numbers.".into()));
+    };
+    html! { <textarea class="paste" rows="1" aria-label="Paste a table" placeholder="Or drop or paste a table here" {oninput} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PickProps {
+    pub label: AttrValue,
+}
+
+#[component]
+pub fn Pick(props: &PickProps) -> Html {
+    let input = use_node_ref();
+    let onclick = {
+        let input = input.clone();
+        move |_| input.cast::<HtmlInputElement>().iter().for_each(|input| input.click())
+    };
+    let onchange = |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        input.files().and_then(|files| files.get(0)).into_iter().for_each(take_file);
+        input.set_value("");
+    };
+    html! {
+        <>
+            <button {onclick}>{&props.label}</button>
+            <input ref={input} type="file" accept=".csv,.tsv,.txt,.dat" aria-label="Table file" hidden=true {onchange} />
+        </>
+    }
+}
+
+#[component]
+pub fn Preview() -> Html {
+    let app = use_app();
+    let (upload, preview) = use_store(|store| (store.learner.upload.clone(), store.learner.view.preview.clone()));
+    let has_begun = use_store(|store| store.learner.view.has_begun());
+    let (Some(upload), Some(preview)) = (upload.filter(|upload| upload.in_use), preview) else {
+        return Html::default();
+    };
+    let matching = upload.reading.matching.as_ref().unwrap_or(&preview.matching);
+    let choices = Role::choices(&app.model);
+    let headers = preview.headers.iter().zip(&matching.roles).enumerate().take(MOST_COLUMNS).map(|(column, (header, role))| {
+        let (matching, roles) = (matching.clone(), choices.clone());
+        let on_change = move |index: usize| {
+            // A role moves from the column that had it.
+            let mut matching = matching.clone();
+            matching.roles.iter_mut().filter(|role| **role == roles[index]).for_each(|role| *role = Role::Ignored);
+            matching.roles[column] = roles[index].clone();
+            reread(|reading| (reading.matching, reading.only_run) = (Some(matching), None));
+        };
+        html! {
+            <th scope="col">
+                <Choice label={header.clone()} options={choices.iter().map(|role| role.to_string().into()).collect::<Vec<AttrValue>>()}
+                    selected={choices.iter().position(|each| each == role).unwrap_or(0)} {on_change} />
+            </th>
+        }
+    });
+    let rows = preview.first_rows.iter().map(|row| {
+        let cells = row.iter().zip(&matching.roles).take(MOST_COLUMNS).map(|(cell, role)| {
+            html! { <td class={classes!((*role == Role::Ignored).then_some("ignored"))}>{cell}</td> }
+        });
+        html! { <tr>{for cells}</tr> }
+    });
+    html! {
+        <details class="fold preview" open={!has_begun}>
+            <summary><b>{&upload.name}</b>{format!(": {} rows. Check what each column is taken for.", preview.rows)}</summary>
+            <div><table><thead><tr>{for headers}</tr></thead><tbody>{for rows}</tbody></table></div>
+        </details>
+    }
+}
