@@ -42,7 +42,7 @@ pub fn footprints(setting: &Setting, filling: &Filling, leg: Option<f64>) -> Res
     let mut footprints: Vec<_> = setting.unknowns.iter().map(|unknown| empty(unknown.inputs.len())).collect();
     let (mut system, mut loaded, mut counted) = (problem.system.clone(), None, 0);
     let span = crate::learn::shooting::Span { rows: usize::MAX, ..Setting::span(leg) };
-    Shooting::new(&ground, span, Vec::new()).walk(&unknowns, false, |run, t, _, state, _| {
+    Shooting::new(&ground, span, Vec::new()).walk(&unknowns, false, |run, visit, state, _| {
         if loaded.replace(run) != Some(run) {
             problem.load(&mut system, &unknowns, run);
         }
@@ -52,7 +52,7 @@ pub fn footprints(setting: &Setting, filling: &Filling, leg: Option<f64>) -> Res
             setting.unknowns.iter().zip(&mut footprints).filter(|_| !picked.is_empty())
         {
             for (name, samples) in unknown.inputs.iter().chain([&unknown.name]).zip(inputs.iter_mut().chain(outputs)) {
-                let plane = system.term(name, t, state);
+                let plane = system.term(name, visit.t, state);
                 samples.extend(picked.iter().map(|cell| plane[cell % plane.len()]));
             }
         }

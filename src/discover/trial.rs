@@ -93,7 +93,7 @@ impl Setting {
 
     /// Whole runs, or legs of this length that each start on the data.
     pub fn span(leg: Option<f64>) -> Span {
-        Span { leg, horizon: 1.0, rows: ROWS }
+        Span { leg, rows: ROWS, ..Span::WHOLE }
     }
 
     pub fn cost(&self, filling: &Filling, leg: Option<f64>) -> f64 {
