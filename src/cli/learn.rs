@@ -9,9 +9,12 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use super::{Failure, load_model};
 use crate::data::{self, Dataset};
+use crate::discover::{Discovery, Findings};
 use crate::gradient::Method;
 use crate::learn::synthetic::{self, Recipe};
-use crate::learn::{Finish, Initialisation, LearnError, Optimiser, Report, Settings, Strategy, Trainer, small_run};
+use crate::learn::{
+    Finish, Fit, Initialisation, LearnError, Optimiser, Report, Settings, Strategy, Trainer, small_run,
+};
 use crate::model::Model;
 use crate::network::Activation;
 
@@ -28,6 +31,12 @@ pub struct Arguments {
     /// Save the fitted model, weights included
     #[arg(long, value_name = "MODEL")]
     output: Option<PathBuf>,
+    /// Save the model with the proposed formulas in place of its networks
+    #[arg(long, value_name = "MODEL")]
+    output_formulas: Option<PathBuf>,
+    /// Stop after training, and seek no formulas
+    #[arg(long, conflicts_with = "output_formulas")]
+    no_formulas: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -114,7 +123,8 @@ impl From<LearnError> for Failure {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let clock = Instant::now();
-    arguments.output.as_deref().map_or(Ok(()), |path| check_output(path, arguments.data.as_deref()))?;
+    let mut outputs = arguments.output.iter().chain(&arguments.output_formulas);
+    outputs.try_for_each(|path| check_output(path, arguments.data.as_deref()))?;
     let (model, data) = model_and_data(&arguments)?;
     let seconds_before = clock.elapsed().as_secs_f64();
     let mut trainer = Trainer::new(&model, &data, &arguments.switches.settings(arguments.seed))?;
@@ -125,14 +135,22 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             progress.set_message(format!("{}: iteration {}, loss {:.3e}", record.stage, record.iteration, record.loss));
         }
     }
-    let (fit, report) = (trainer.fit_at(usize::MAX), Report::new(&trainer, seconds_before));
-    let save = |path: &PathBuf| {
-        std::fs::write(path, fit.model.to_toml()).map_err(|error| Failure::BadInput(format!("cannot write {}: {error}", path.display())))
-    };
-    let saved = arguments.output.as_ref().filter(|_| fit.loss.is_finite()).map_or(Ok(()), save);
+    let (fit, mut report) = (trainer.fit_at(usize::MAX), Report::new(&trainer, seconds_before));
+    let mut saved = if fit.loss.is_finite() { save(&fit.model, arguments.output.as_deref()) } else { Ok(()) };
+    if !arguments.no_formulas && !matches!(trainer.finish(), Some(Finish::Failed(_))) {
+        let findings = seek_formulas(&fit, &data, arguments.seed, &progress);
+        findings.fill(&mut report);
+        if let Some(proposal) = findings.proposal() {
+            saved = saved.and(save(&proposal.apply(&fit.model), arguments.output_formulas.as_deref()));
+        }
+    }
     progress.finish_and_clear();
 
-    let text = if arguments.json { serde_json::to_string_pretty(&report).map_err(std::io::Error::from)? + "\n" } else { report.to_string() };
+    let text = if arguments.json {
+        serde_json::to_string_pretty(&report).map_err(std::io::Error::from)? + "\n"
+    } else {
+        report.to_string()
+    };
     let printed = std::io::stdout().write_all(text.as_bytes());
     saved?;
     match trainer.finish() {
@@ -141,19 +159,44 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
 }
 
+fn seek_formulas(fit: &Fit, data: &Dataset, seed: u64, progress: &ProgressBar) -> Findings {
+    let search = |mut discovery: Discovery| {
+        while discovery.step() {
+            progress.set_message(format!("seeking formulas: {:.0}%", 100.0 * discovery.progress()));
+        }
+        discovery.findings()
+    };
+    Discovery::new(fit, data, seed)
+        .map(search)
+        .inspect_err(|error| eprintln!("No formulas: {error}."))
+        .unwrap_or_default()
+}
+
+fn save(model: &Model, path: Option<&Path>) -> Result<(), Failure> {
+    let Some(path) = path else { return Ok(()) };
+    std::fs::write(path, model.to_toml())
+        .map_err(|error| Failure::BadInput(format!("cannot write {}: {error}", path.display())))
+}
+
 fn model_and_data(arguments: &Arguments) -> Result<(Model, Dataset), Failure> {
     let mut model = load_model(&arguments.model)?;
     if let Some(path) = &arguments.data {
-        let bytes = std::fs::read(path).map_err(|error| Failure::BadInput(format!("cannot read {}: {error}", path.display())))?;
-        let mut data = data::read(&bytes, &model).map_err(|error| Failure::BadInput(format!("{}: {error}", path.display())))?;
+        let bytes = std::fs::read(path)
+            .map_err(|error| Failure::BadInput(format!("cannot read {}: {error}", path.display())))?;
+        let mut data =
+            data::read(&bytes, &model).map_err(|error| Failure::BadInput(format!("{}: {error}", path.display())))?;
         data.notes.iter().for_each(|note| eprintln!("{note}"));
         data.hold_out(arguments.hold_out);
         return Ok((model, data));
     }
     if model.learn.networks.is_empty() && model.learn.parameters.is_empty() {
-        return Err(Failure::BadInput("there is nothing to learn: list `parameters` under [learn], or add [[learn.networks]]".into()));
+        return Err(Failure::BadInput(
+            "there is nothing to learn: list `parameters` under [learn], or add [[learn.networks]]".into(),
+        ));
     }
-    if model.time.live && let Some(small) = small_run(&model)? {
+    if model.time.live
+        && let Some(small) = small_run(&model)?
+    {
         eprintln!("The data are a small run of this field: {} cells, to t = {:.4}.", small.cells(), small.time.end);
         model = small;
     }
@@ -182,5 +225,8 @@ fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..1.0).contains(share)).ok_or("it must be a number from 0 to below 1, such as 0.02 for 2%")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..1.0).contains(share))
+        .ok_or("it must be a number from 0 to below 1, such as 0.02 for 2%")
 }

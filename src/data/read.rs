@@ -34,6 +34,13 @@ impl Table {
         let place: Vec<usize> = [Role::Time].into_iter().chain(Role::axes(model)).filter_map(column_of).collect();
 
         let mut notes = self.notes(matching);
+        let unobserved: Vec<&str> = model
+            .states
+            .iter()
+            .map(|state| state.name.as_str())
+            .filter(|name| !states.iter().any(|state| state == name))
+            .collect();
+        notes.extend((!unobserved.is_empty()).then(|| format!("Not observed: {}.", unobserved.join(", "))));
         let rows = self.observed_rows(place[0], &state_columns, &mut notes)?;
         let columns = Columns::new(self, &rows, &[&place[..], &state_columns].concat());
         place.iter().chain(&column_of(Role::Run)).try_for_each(|&column| columns.require(column))?;

@@ -1,31 +1,36 @@
 //! A search for formulas that can be taken one short step at a time.
 
 use super::findings::{Ambiguity, Findings};
-use super::search::{Found, Search, Target};
+use super::search::{Search, Target};
 use super::tree::Sum;
 use super::trial::{Filling, Setting, Trial, complexity, keys};
-use super::verdict::{Scales, price};
-use super::{probe, rivals};
+use super::verdict::Scales;
+use super::{finalists, probe, rivals};
 use crate::data::Dataset;
 use crate::learn::{Fit, LearnError};
 
 const MAX_INPUTS: usize = 16;
 const MAX_OUTPUTS: usize = 12;
 const MAX_ROUNDS: usize = 4;
-const GENERATIONS: usize = 10;
-/// So many of a search's best formulas are refitted, beside its front.
-const FINALISTS: usize = 4;
-const RIVALS: usize = 3;
+/// The error of linearising around a network and around a formula, as a share of the term's size.
+const DOUBTS: [f64; 2] = [3e-3, 1e-5];
 
+/// Each list holds what is still to do, last first.
 enum Phase {
     Probe,
-    /// With the targets that have no search yet, last first.
     Search(Vec<Target>),
-    /// With the formulas still to refit, last first.
     Refit(Vec<Vec<Sum>>),
-    /// With the rivals still to refit, each for one of the terms.
-    Challenge(Vec<(usize, Sum)>),
+    /// Refits the proposal's rivals, after the last round.
+    Challenge(Vec<Vec<Sum>>),
     Done,
+}
+
+/// The model that a round linearises around.
+struct Base {
+    filling: Filling,
+    /// None for the networks.
+    formulas: Option<Vec<Sum>>,
+    cost: f64,
 }
 
 pub struct Discovery {
@@ -33,10 +38,8 @@ pub struct Discovery {
     seed: u64,
     phase: Phase,
     round: usize,
-    /// The model that this round linearises around, and its formulas unless it is the networks.
-    base: Filling,
-    base_formulas: Option<Vec<Sum>>,
-    base_cost: f64,
+    base: Base,
+    network_cost: f64,
     /// The length of legs, for as long as no model follows the data through whole runs.
     leg: Option<f64>,
     /// This round's, one for each term.
@@ -55,31 +58,26 @@ pub fn discover(fit: &Fit, data: &Dataset, seed: u64) -> Result<Findings, LearnE
 impl Discovery {
     pub fn new(fit: &Fit, data: &Dataset, seed: u64) -> Result<Self, LearnError> {
         let setting = Setting::new(fit, data)?;
-        if setting.unknowns.len() > MAX_OUTPUTS
-            || setting.unknowns.iter().any(|unknown| unknown.inputs.len() > MAX_INPUTS)
-        {
-            return Err(LearnError::Input(format!(
-                "formulas are sought for up to {MAX_OUTPUTS} terms of up to {MAX_INPUTS} inputs each"
-            )));
+        let unknowns = &setting.unknowns;
+        if unknowns.len() > MAX_OUTPUTS || unknowns.iter().any(|unknown| unknown.inputs.len() > MAX_INPUTS) {
+            let cause = format!("formulas are sought for up to {MAX_OUTPUTS} terms of up to {MAX_INPUTS} inputs each");
+            return Err(LearnError::Input(cause));
         }
-        let base = Filling { model: fit.model.clone(), starts: fit.starts.clone() };
-        let phase = if setting.unknowns.is_empty() { Phase::Done } else { Phase::Probe };
-        let short = Some(2.0 * setting.tracks.pace);
-        let whole_cost = setting.cost(&base, None);
-        let (leg, base_cost) = match whole_cost {
-            cost if cost < 0.01 => (None, cost),
-            cost => Some((short, setting.cost(&base, short)))
-                .filter(|(_, on_legs)| 3.0 * on_legs < cost)
-                .unwrap_or((None, cost)),
-        };
+        let filling = Filling { model: fit.model.clone(), starts: fit.starts.clone() };
+        let (mut leg, mut cost) = (None, setting.cost(&filling, None));
+        if cost > 0.01 {
+            let on_legs = setting.cost(&filling, Some(setting.short_leg()));
+            if 3.0 * on_legs < cost {
+                (leg, cost) = (Some(setting.short_leg()), on_legs);
+            }
+        }
         Ok(Self {
+            phase: if unknowns.is_empty() { Phase::Done } else { Phase::Probe },
             setting,
             seed,
-            phase,
             round: 0,
-            base,
-            base_formulas: None,
-            base_cost,
+            base: Base { filling, formulas: None, cost },
+            network_cost: cost,
             leg,
             searches: Vec::new(),
             trials: Vec::new(),
@@ -90,51 +88,56 @@ impl Discovery {
     /// Does a little work: one solve with tangents, one refit, or a few milliseconds of search.
     /// False once the search is over.
     pub fn step(&mut self) -> bool {
+        let clock = std::time::Instant::now();
+        let name = match self.phase {
+            Phase::Probe => "probe",
+            Phase::Search(_) => "search",
+            _ => "refit",
+        };
         self.phase = match std::mem::replace(&mut self.phase, Phase::Done) {
             Phase::Probe => self.probe(),
             Phase::Search(targets) => self.search(targets),
-            Phase::Refit(mut waiting) => match waiting.pop() {
-                Some(formulas) => {
-                    let is_exact = |trial: &Trial| trial.cost <= self.setting.floor;
-                    if !self
-                        .trials
-                        .iter()
-                        .any(|trial| is_exact(trial) && trial.candidate.complexity < complexity(&formulas))
-                    {
-                        self.refit(&formulas);
-                    }
+            Phase::Refit(mut waiting) => {
+                if self.refit_next(&mut waiting) {
                     Phase::Refit(waiting)
+                } else {
+                    self.end_round()
                 }
-                None => self.end_round(),
-            },
-            Phase::Challenge(mut waiting) => waiting.pop().map_or(Phase::Done, |(term, rival)| {
-                self.challenge(term, rival);
-                Phase::Challenge(waiting)
-            }),
+            }
+            Phase::Challenge(mut waiting) => {
+                if self.refit_next(&mut waiting) {
+                    Phase::Challenge(waiting)
+                } else {
+                    self.conclude()
+                }
+            }
             Phase::Done => Phase::Done,
         };
+        if std::env::var("TRACE").is_ok() && clock.elapsed().as_millis() > 150 {
+            eprintln!("    {name} {:?}", clock.elapsed());
+        }
         !matches!(self.phase, Phase::Done)
     }
 
     pub fn findings(&self) -> Findings {
-        let scales = self.scales();
-        let (front, best) = (scales.front(&self.trials), scales.best(&self.trials));
-        let within_round = match self.phase {
-            Phase::Probe => 0.0,
-            Phase::Search(_) => 0.25,
-            _ => 0.7,
-        };
+        let (front, best) = (self.scales().front(&self.trials), self.proposal());
         Findings {
             proposed: best.and_then(|best| front.iter().position(|&trial| std::ptr::eq(trial, best))),
             candidates: front.into_iter().map(|trial| trial.candidate.clone()).collect(),
             ambiguity: self.ambiguity.clone(),
-            // Most searches take two rounds.
-            progress: if matches!(self.phase, Phase::Done) {
-                1.0
-            } else {
-                1.0 - 0.4_f64.powf(self.round as f64 + within_round)
-            },
+            progress: self.progress(),
         }
+    }
+
+    /// From 0 to 1. Most searches take two rounds.
+    pub fn progress(&self) -> f64 {
+        let within_round = match self.phase {
+            Phase::Probe => 0.0,
+            Phase::Search(_) => 0.25,
+            Phase::Refit(_) | Phase::Challenge(_) => 0.7,
+            Phase::Done => return 1.0,
+        };
+        1.0 - 0.4_f64.powf(self.round as f64 + within_round)
     }
 
     fn scales(&self) -> Scales {
@@ -146,10 +149,9 @@ impl Discovery {
     }
 
     fn probe(&mut self) -> Phase {
-        let doubt =
-            if self.base_formulas.is_some() { 1e-5 } else { tune("DOUBT", 3e-3) / 10_f64.powi(self.round as i32) };
-        let Ok(Some(mut targets)) = probe::targets(&self.setting, &self.base, self.leg, doubt) else {
-            return self.conclude();
+        let doubt = if self.base.formulas.is_some() { DOUBTS[1] } else { DOUBTS[0] / 10_f64.powi(self.round as i32) };
+        let Ok(Some(mut targets)) = probe::targets(&self.setting, &self.base.filling, self.leg, doubt) else {
+            return self.challenge();
         };
         targets.reverse();
         self.searches.clear();
@@ -160,156 +162,101 @@ impl Discovery {
         if self.searches.last_mut().is_some_and(Search::step) {
             return Phase::Search(targets);
         }
-        let Some(target) = targets.pop() else { return Phase::Refit(self.finalists()) };
+        let Some(target) = targets.pop() else {
+            let others = self.proposal().map(|proposal| &proposal.formulas[..]);
+            return Phase::Refit(finalists::choose(&self.setting, &self.searches, others, &self.trials));
+        };
         let known: Vec<Sum> = self.trials.iter().map(|trial| trial.formulas[self.searches.len()].clone()).collect();
         let seed = self.seed.wrapping_add(self.round as u64);
-        self.searches.push(Search::new(
-            target,
-            price(&self.setting),
-            &known,
-            tune("GEN", GENERATIONS as f64) as usize,
-            seed,
-        ));
+        self.searches.push(Search::new(target, self.scales().search_price(), &known, seed));
         Phase::Search(targets)
     }
 
-    /// Each search's best formulas and its front, beside the best for the other terms. Last first.
-    fn finalists(&self) -> Vec<Vec<Sum>> {
-        let rankings: Vec<Vec<&Found>> = self.searches.iter().map(Search::ranking).collect();
-        let leaders: Vec<Sum> = rankings
-            .iter()
-            .map(|ranking| ranking.first().map(|best| best.formula.clone()).unwrap_or_default())
-            .collect();
-        let mut finalists = vec![leaders.clone()];
-        for (term, (search, ranking)) in self.searches.iter().zip(&rankings).enumerate() {
-            let contenders = ranking
-                .iter()
-                .take(FINALISTS)
-                .filter(|found| found.score < 2.0 * ranking[0].score && search.is_irreducible(found));
-            let is_distinct =
-                |found: &&Found| rivals::parting(&leaders[term], &found.formula, search.points()).is_some();
-            for found in contenders.copied().filter(is_distinct).chain(search.front()) {
-                if std::env::var("TRACE").is_ok() {
-                    eprintln!(
-                        "  found {:>10.1} {:>10.1} {}",
-                        found.score,
-                        found.misfit,
-                        found.formula.rounded(&self.setting.unknowns[term].inputs, 4)
-                    );
-                }
-                finalists.push(replaced(&leaders, term, found.formula.clone()));
-            }
+    /// False if nothing was waiting.
+    fn refit_next(&mut self, waiting: &mut Vec<Vec<Sum>>) -> bool {
+        let Some(formulas) = waiting.pop() else { return false };
+        let is_exact_and_simpler =
+            |trial: &Trial| trial.cost <= self.setting.floor && trial.candidate.complexity < complexity(&formulas);
+        if self.round == 0 && self.trials.iter().any(is_exact_and_simpler) {
+            return true;
         }
-        finalists.push(vec![Sum::default(); leaders.len()]);
-        finalists.sort_by_key(|formulas| std::cmp::Reverse(complexity(formulas)));
-        finalists
-    }
-
-    /// The index of the trial of these formulas, which is made unless that structure has had one.
-    fn refit(&mut self, formulas: &[Sum]) -> Option<usize> {
-        let key = keys(formulas);
-        self.trials.iter().position(|trial| keys(&trial.formulas) == key).or_else(|| {
-            let rival = self.trials.iter().map(|trial| trial.cost).fold(self.base_cost, f64::min);
-            let trial = self.setting.refit(formulas, &self.base, self.leg, rival)?;
+        let rival = self.trials.iter().map(|trial| trial.cost).fold(self.base.cost, f64::min);
+        if let Some(trial) = self.setting.refit(&formulas, &self.base.filling, self.leg, rival) {
             if std::env::var("TRACE").is_ok() {
                 eprintln!(
                     "  trial {:.4e} rho {:.2} c {} {:?}",
                     trial.cost, trial.correlation, trial.candidate.complexity, trial.candidate.formulas
                 );
             }
-            self.trials.push(trial);
-            Some(self.trials.len() - 1)
-        })
+            match self.trials.iter_mut().find(|earlier| keys(&earlier.formulas) == keys(&trial.formulas)) {
+                Some(earlier) if trial.cost < earlier.cost => *earlier = trial,
+                Some(_) => {}
+                None => self.trials.push(trial),
+            }
+        }
+        true
     }
 
-    /// Goes on from the proposal, unless this round only confirmed it.
+    /// Goes on from the proposal, unless this round only confirmed it or nothing could improve on it.
     fn end_round(&mut self) -> Phase {
         self.round += 1;
-        let has_lengthened = self.leg.is_some() && self.lengthen_legs();
+        let has_lengthened = self.lengthen_legs();
         if std::env::var("TRACE").is_ok() {
             eprintln!(
                 "round {} leg {:?} base {:.4e} proposal {:?}",
                 self.round,
                 self.leg,
-                self.base_cost,
+                self.base.cost,
                 self.proposal().map(|p| &p.candidate.formulas)
             );
         }
-        let Some(proposal) = self.proposal().cloned() else { return Phase::Done };
+        let Some(Trial { formulas, filling, cost, .. }) = self.proposal().cloned() else { return self.conclude() };
         let is_confirmed =
-            !has_lengthened && self.base_formulas.as_deref().is_some_and(|base| keys(base) == keys(&proposal.formulas));
-        let is_fair = proposal.cost < (10.0 * self.base_cost).max(1e-4);
-        if is_confirmed || self.round == MAX_ROUNDS || !is_fair && self.round > 1 {
-            return self.conclude();
+            !has_lengthened && self.base.formulas.as_deref().is_some_and(|base| keys(base) == keys(&formulas));
+        let is_final = cost <= self.setting.floor && formulas.iter().all(|formula| formula.constants().len() <= 1);
+        let is_fair = cost < (10.0 * self.base.cost).max(1e-4);
+        if is_confirmed || is_final || self.round == MAX_ROUNDS || !is_fair && self.round > 1 {
+            return self.challenge();
         }
         if is_fair {
-            (self.base, self.base_formulas, self.base_cost) =
-                (proposal.filling, Some(proposal.formulas), proposal.cost);
+            self.base = Base { filling, formulas: Some(formulas), cost };
         }
         Phase::Probe
     }
 
     /// Moves on to whole runs if the proposal can be brought to follow them, since they tell more.
     fn lengthen_legs(&mut self) -> bool {
-        let (Some(mut trial), Some(mut leg)) = (self.proposal().cloned(), self.leg) else { return false };
-        let longest =
-            self.setting.data.runs.iter().map(|run| run.times[run.rows() - 1] - run.times[0]).fold(0.0, f64::max);
-        let tolerable = (3.0 * trial.cost).max(1e-4);
-        while leg < longest {
+        let (Some(mut leg), Some(mut trial)) = (self.leg, self.proposal().cloned()) else { return false };
+        let spans = self.setting.data.runs.iter().map(|run| run.times[run.rows() - 1] - run.times[0]);
+        let (longest, tolerable) = (spans.fold(0.0, f64::max), (3.0 * trial.cost).max(1e-4));
+        loop {
             leg *= 4.0;
-            let longer =
-                self.setting.refit(&trial.formulas, &trial.filling, Some(leg).filter(|leg| *leg < longest), tolerable);
+            let next = Some(leg).filter(|leg| *leg < longest);
+            let longer = self.setting.refit(&trial.formulas, &trial.filling, next, tolerable);
             let Some(longer) = longer.filter(|longer| longer.cost < tolerable) else { return false };
             trial = longer;
+            if next.is_none() {
+                (self.leg, self.base.cost, self.network_cost, self.trials) =
+                    (None, trial.cost, trial.cost, vec![trial]);
+                return true;
+            }
         }
-        (self.leg, self.base_cost, self.trials) = (None, trial.cost, vec![trial]);
-        true
     }
 
-    fn conclude(&self) -> Phase {
-        let Some(proposal) = self.proposal() else { return Phase::Done };
-        let of_term = |(term, search)| {
-            rivals::suspects(search, &proposal.formulas[term], RIVALS).into_iter().map(move |rival| (term, rival))
+    fn challenge(&self) -> Phase {
+        let suspects =
+            self.proposal().map(|proposal| rivals::suspects(&self.searches, &proposal.formulas, &self.trials));
+        Phase::Challenge(suspects.unwrap_or_default())
+    }
+
+    fn conclude(&mut self) -> Phase {
+        self.ambiguity = match self.proposal() {
+            Some(proposal) => rivals::shortfall(&self.setting, proposal, self.network_cost)
+                .or_else(|| rivals::ambiguity(&self.setting, &self.searches, proposal, &self.trials)),
+            None => {
+                Some(rivals::doubt("No formula was found with which the model can be solved over the data.".into()))
+            }
         };
-        let mut waiting: Vec<_> = self.searches.iter().enumerate().flat_map(of_term).collect();
-        waiting.reverse();
-        Phase::Challenge(waiting)
+        Phase::Done
     }
-
-    /// Refits a rival for one term, and records it if the data leave the choice open.
-    fn challenge(&mut self, term: usize, rival: Sum) {
-        let Some(before) = self.proposal().cloned() else { return };
-        let Some(index) = self.refit(&replaced(&before.formulas, term, rival)) else { return };
-        let scales = self.scales();
-        let mut pair = [&before, &self.trials[index]];
-        pair.sort_by(|a, b| scales.score(a).total_cmp(&scales.score(b)));
-        let [proposal, rival] = pair;
-        if proposal.candidate != before.candidate {
-            self.ambiguity = None;
-        }
-        let (own, other) = (&proposal.formulas[term], &rival.formulas[term]);
-        let is_open = rivals::is_open(
-            own,
-            other,
-            scales.misfit(rival) - scales.misfit(proposal),
-            scales.score(rival) - scales.score(proposal),
-        );
-        if let Some(parting) = rivals::parting(own, other, self.searches[term].points()).filter(|_| is_open) {
-            let message = rivals::advice(&self.setting.unknowns[term], own, other, &parting);
-            self.ambiguity
-                .get_or_insert(Ambiguity { rivals: Vec::new(), message })
-                .rivals
-                .push(rival.candidate.clone());
-        }
-    }
-}
-
-fn replaced(formulas: &[Sum], term: usize, formula: Sum) -> Vec<Sum> {
-    let mut formulas = formulas.to_vec();
-    formulas[term] = formula;
-    formulas
-}
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
 }

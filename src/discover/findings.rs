@@ -91,6 +91,8 @@ impl Findings {
 
     /// Writes the formulas, and the parameters fitted beside them, into a training report.
     pub fn fill(&self, report: &mut Report) {
+        report.ambiguous = self.ambiguity.is_some();
+        report.advice = self.ambiguity.as_ref().map(|ambiguity| ambiguity.message.clone());
         let Some(proposal) = self.proposal() else { return };
         report.formulas = proposal.formulas.iter().cloned().collect();
         report.formula_loss = Some(proposal.loss);
@@ -105,10 +107,9 @@ impl Findings {
             formulas: candidate.formulas.iter().cloned().collect(),
             complexity: candidate.complexity,
             loss: candidate.loss,
+            held_out_loss: candidate.held_out_loss,
         };
         report.candidates = self.candidates.iter().chain(rivals).map(brief).collect();
         report.candidates.sort_by_key(|candidate| candidate.complexity);
-        report.ambiguous = self.ambiguity.is_some();
-        report.advice = self.ambiguity.as_ref().map(|ambiguity| ambiguity.message.clone());
     }
 }

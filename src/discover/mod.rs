@@ -6,6 +6,7 @@
 
 mod basis;
 mod discovery;
+mod finalists;
 mod findings;
 mod footprint;
 mod probe;

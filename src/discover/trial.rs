@@ -16,6 +16,9 @@ use crate::model::{Model, Parameter};
 
 /// More rows than this change no choice of formula.
 const ROWS: usize = 20_000;
+const MAX_ITERATIONS: usize = 30;
+/// The work of a solve that takes about a millisecond.
+const QUICK_WORK: f64 = 1e6;
 /// Significant digits to try, until rounding no longer shows in the loss.
 const DIGITS: [usize; 3] = [5, 7, 10];
 
@@ -34,6 +37,8 @@ pub struct Setting {
     pub floor: f64,
     /// How many values a comparison rests on.
     pub values: usize,
+    /// Whether a solve is so cheap that many formulas can be refitted.
+    pub is_quick: bool,
     /// The parameters that the user fits.
     fitted: usize,
 }
@@ -64,6 +69,12 @@ pub fn complexity(formulas: &[Sum]) -> usize {
     formulas.iter().map(Sum::complexity).sum()
 }
 
+pub fn replaced(formulas: &[Sum], term: usize, formula: Sum) -> Vec<Sum> {
+    let mut formulas = formulas.to_vec();
+    formulas[term] = formula;
+    formulas
+}
+
 pub fn keys(formulas: &[Sum]) -> Vec<Key> {
     formulas.iter().map(Sum::key).collect()
 }
@@ -75,13 +86,16 @@ impl Setting {
             network.outputs.iter().map(|name| Unknown { name: name.clone(), inputs: network.inputs.clone() })
         });
         let data = Rc::new(data.clone());
-        let problem = Problem::new(&fit.model, data.clone())?;
+        let problem = Rc::new(Problem::new(&fit.model, data.clone())?);
+        let mut judge = Judge::new(&problem);
+        judge.score(&problem.unknowns(&fit.starts));
         let tolerance = crate::solve::Options::default().limits(&problem.system).tolerance;
         Ok(Self {
             unknowns: unknowns.collect(),
             tracks: Rc::new(Tracks::new(&problem)),
             floor: (30.0 * tolerance).clamp(1e-4, 3e-3).powi(2),
             values: (fit.values as f64 * (ROWS as f64 / data.rows() as f64).min(1.0)) as usize,
+            is_quick: judge.last_work < QUICK_WORK,
             fitted: fit.model.learn.parameters.len(),
             data,
         })
@@ -89,6 +103,10 @@ impl Setting {
 
     pub fn ground(&self, model: &Model) -> Result<Ground, LearnError> {
         Ok(Ground { problem: Rc::new(Problem::new(model, self.data.clone())?), tracks: self.tracks.clone() })
+    }
+
+    pub fn short_leg(&self) -> f64 {
+        2.0 * self.tracks.pace
     }
 
     /// Whole runs, or legs of this length that each start on the data.
@@ -136,7 +154,7 @@ impl Setting {
         if leg.is_none() && !unknowns.is_empty() && cost > (3.0 * rival).max(0.02) {
             // So far off, a free run is out of phase and its slopes mislead.
             let mut closer = unknowns.clone();
-            self.minimise(&mut objective(Some(2.0 * self.tracks.pace)), &mut closer, f64::INFINITY, 0.0);
+            self.minimise(&mut objective(Some(self.short_leg())), &mut closer, f64::INFINITY, 0.0);
             if let Some(lower) = whole.cost(&closer).ok().filter(|lower| *lower < cost) {
                 (unknowns, cost) = (closer, lower);
             }
@@ -144,18 +162,18 @@ impl Setting {
         if !unknowns.is_empty() && cost.is_finite() {
             cost = self.minimise(&mut whole, &mut unknowns, cost, rival);
         }
-        cost.is_finite().then(|| self.trial(formulas, &ground, &unknowns, cost))
+        cost.is_finite().then(|| self.trial(formulas, &ground, &unknowns, cost, leg.is_some()))
     }
 
     fn minimise(&self, objective: &mut Shooting, unknowns: &mut Vec<f64>, mut cost: f64, rival: f64) -> f64 {
         let mut minimiser = Levenberg::new(free(unknowns)).undamped();
-        for iteration in 1..=30 {
+        for _ in 0..MAX_ITERATIONS {
             let Ok(Some(progress)) = minimiser.iterate(objective, unknowns) else { break };
             cost = progress.cost;
             let is_settled = progress.gain * (self.values as f64) < 0.05
                 || cost < 1e-6 * self.floor
                 || cost < self.floor && progress.gain < 0.5;
-            let is_hopeless = iteration > 1 && cost * (1.0 - progress.gain).powi(8) > 1.5 * rival.max(self.floor);
+            let is_hopeless = cost * (1.0 - progress.gain).powi(8) > 1.5 * rival.max(self.floor);
             if is_settled || is_hopeless {
                 break;
             }
@@ -163,11 +181,10 @@ impl Setting {
         cost
     }
 
-    fn trial(&self, formulas: &[Sum], ground: &Ground, unknowns: &[f64], cost: f64) -> Trial {
+    fn trial(&self, formulas: &[Sum], ground: &Ground, unknowns: &[f64], cost: f64, on_legs: bool) -> Trial {
         let problem = &ground.problem;
         let model = problem.model_with(unknowns);
         let mut judge = Judge::new(problem);
-        let exact = judge.score(unknowns);
         let values: Vec<f64> = problem.shared.iter().map(|&(index, _)| model.parameters[index].value).collect();
         let mut formulas = formulas.to_vec();
         formulas
@@ -183,7 +200,7 @@ impl Setting {
             }
             (digits, judge.score(&unknowns))
         };
-        let tolerable = 1.001 * exact.scaled_loss + 0.01 * self.floor;
+        let tolerable = if on_legs { f64::INFINITY } else { 1.01 * cost + 0.01 * self.floor };
         let mut shown = rounded(DIGITS[0]);
         for digits in &DIGITS[1..] {
             if shown.1.scaled_loss > tolerable {
@@ -220,7 +237,8 @@ impl Setting {
             formulas,
             filling: Filling { model, starts },
             cost,
-            correlation: exact.correlation,
+            // The residuals of a leg share the noise of its start.
+            correlation: if on_legs { 0.5 } else { score.correlation },
             freedom: unknowns.len(),
             candidate,
         }

@@ -2,37 +2,40 @@
 
 use super::trial::{Setting, Trial};
 
-/// Weighs fit against complexity, in the manner of Schwarz's criterion: a difference of scores is
-/// about twice the logarithm of the odds.
-pub struct Scales {
-    /// How many independent values the data amount to.
-    independent: f64,
-    values: f64,
-    floor: f64,
-    price: f64,
-}
-
 /// Odds closer than about 12 to 1 settle nothing.
 pub const CLOSE: f64 = 5.0;
 
-/// What a unit of complexity costs. More data offer more chances to fit by luck.
-pub fn price(setting: &Setting) -> f64 {
-    (0.375 * (setting.values as f64).ln()).clamp(1.0, 2.5)
+/// Weighs fit against complexity, in the manner of Schwarz's criterion (1978): a difference of scores
+/// is about twice the logarithm of the odds.
+pub struct Scales {
+    values: f64,
+    /// How many independent values they amount to.
+    independent: f64,
+    floor: f64,
+    /// Of a unit of complexity. More data offer more chances to fit by luck.
+    price: f64,
 }
 
 impl Scales {
     /// Residuals that run in streaks are an error of the model or of a solver, and count for less than noise.
     pub fn new(setting: &Setting, trials: &[Trial]) -> Self {
         let closest = trials.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let (correlation, values) =
-            (closest.map_or(0.0, |trial| trial.correlation.clamp(0.0, 1.0)), setting.values as f64);
-        let independent = (values * (1.0 - correlation) / (1.0 + correlation)).max(values.min(6.0));
-        Self { independent, values, floor: setting.floor, price: price(setting) }
+        let correlation = closest.map_or(0.0, |trial| trial.correlation.clamp(0.0, 1.0));
+        let values = setting.values as f64;
+        let independent = (values * (1.0 - correlation) / (1.0 + correlation)).max(values.min(8.0));
+        Self { values, independent, floor: setting.floor, price: (0.375 * values.ln()).clamp(1.0, 2.5) }
     }
 
+    /// The price for a search, whose misfit takes all values for independent.
+    pub fn search_price(&self) -> f64 {
+        self.price * (self.values / self.independent).min(3.0)
+    }
+
+    /// With Hurvich and Tsai's correction (1989) for few values.
     pub fn misfit(&self, trial: &Trial) -> f64 {
-        let spare = (self.values - trial.freedom as f64).max(0.01);
-        self.independent * (trial.cost * self.values / spare).max(self.floor).ln()
+        let fitted = trial.freedom as f64;
+        let scarcity = 2.0 * fitted * (fitted + 1.0) / (self.values - fitted - 1.0).max(0.1);
+        self.independent * trial.cost.max(self.floor).ln() + scarcity
     }
 
     pub fn score(&self, trial: &Trial) -> f64 {
@@ -43,15 +46,15 @@ impl Scales {
         trials.iter().min_by(|a, b| self.score(a).total_cmp(&self.score(b)))
     }
 
-    /// Those that fit better than all simpler ones, and the best, simplest first.
+    /// The best, and those that fit visibly better than all simpler ones, simplest first.
     pub fn front<'a>(&self, trials: &'a [Trial]) -> Vec<&'a Trial> {
         let mut front: Vec<&Trial> = trials.iter().collect();
         front.sort_by(|a, b| a.candidate.complexity.cmp(&b.candidate.complexity).then(a.cost.total_cmp(&b.cost)));
         let (best, mut record) = (self.best(trials), f64::INFINITY);
         front.retain(|&trial| {
             let cost = trial.cost.max(self.floor);
-            let is_kept =
-                cost < record && trial.candidate.loss.is_finite() || best.is_some_and(|best| std::ptr::eq(best, trial));
+            let is_best = best.is_some_and(|best| std::ptr::eq(best, trial));
+            let is_kept = is_best || cost < 0.998 * record && trial.candidate.scaled_loss < 1e3;
             record = record.min(cost);
             is_kept
         });

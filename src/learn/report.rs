@@ -38,6 +38,7 @@ pub struct Candidate {
     pub formulas: IndexMap<String, String>,
     pub complexity: usize,
     pub loss: f64,
+    pub held_out_loss: Option<f64>,
 }
 
 impl Report {
@@ -93,7 +94,7 @@ impl fmt::Display for Report {
         if !self.candidates.is_empty() {
             writeln!(f, "\nsize  loss        candidate")?;
         }
-        for Candidate { formulas, complexity, loss } in &self.candidates {
+        for Candidate { formulas, complexity, loss, .. } in &self.candidates {
             let formulas: Vec<_> = formulas.iter().map(|(name, formula)| format!("{name} = {formula}")).collect();
             writeln!(f, "{complexity:>4}  {:<12}{}", format!("{loss:.3e}"), formulas.join(";  "))?;
         }

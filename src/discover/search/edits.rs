@@ -51,16 +51,26 @@ fn simplify(product: &Product) -> Vec<Product> {
         let terms = 0..factor.inner.0.len();
         let mut simpler: Vec<Factor> =
             terms.map(|term| Factor { inner: factor.inner.without(term), ..*factor }).collect();
-        // Angles have a natural unit, so a rate near 1 may well be 1.
+        // Angles have a natural unit, so a rate near 1, 2 or 3 may well be whole.
         for (term, rate) in factor.inner.0.iter().enumerate() {
-            let is_near_one = rate.free && !rate.is_number() && (0.7..1.4).contains(&rate.coefficient.abs());
-            if matches!(factor.shape, Shape::Sin | Shape::Cos) && is_near_one {
-                let fixed = Product { coefficient: rate.coefficient.signum(), free: false, ..rate.clone() };
+            let whole = rate.coefficient.round();
+            let is_near = rate.free
+                && !rate.is_number()
+                && (1.0..=3.0).contains(&whole.abs())
+                && (rate.coefficient - whole).abs() < 0.3;
+            if matches!(factor.shape, Shape::Sin | Shape::Cos) && is_near {
+                let fixed = Product { coefficient: whole, free: false, ..rate.clone() };
                 simpler.push(factor.shape.of(factor.inner.without(term).with(fixed).0));
             }
         }
         if factor.shape == Shape::Power {
-            simpler.push(Factor { shape: Shape::Sqrt, ..factor.clone() });
+            simpler.extend(
+                [Shape::Sqrt, Shape::Reciprocal, Shape::Square].map(|shape| Factor { shape, ..factor.clone() }),
+            );
+        }
+        // Over a short stretch, any of these is a straight line.
+        if matches!(factor.shape, Shape::Sin | Shape::Tanh | Shape::Saturation) {
+            simpler.push(Factor { shape: Shape::Bracket, ..factor.clone() });
         }
         simpler
     });
@@ -93,8 +103,8 @@ fn vary(product: &Product, points: &[Vec<f64>]) -> Vec<Product> {
                 varied.push(Factor { inner: factor.inner.with(monomial.fitted(0.0)), ..*factor });
             }
         }
-        if factor.shape == Shape::Sqrt {
-            varied.push(Factor { shape: Shape::Power, exponent: 0.5, ..factor.clone() });
+        for (shape, exponent) in [(Shape::Sqrt, 0.5), (Shape::Reciprocal, -1.0)] {
+            varied.extend((factor.shape == shape).then(|| Factor { shape: Shape::Power, exponent, ..factor.clone() }));
         }
         varied
     });
@@ -133,14 +143,14 @@ fn extend(product: &Product, points: &[Vec<f64>]) -> Vec<Product> {
     for input in (0..points.len()).filter(|_| product.factors.len() < 2) {
         for power in [1, 2] {
             let monomial = one.clone().times_input(input, power);
-            let argument = Argument::new([monomial.clone()], points);
-            let shifted = |shape: Shape| shape.of([one.clone().fitted(2.0 * argument.size()), monomial.clone()]);
-            longer.push(product.clone().times(shifted(Shape::Reciprocal)));
+            let argument = Argument::new([monomial], points);
+            let flat = |shape: Shape| shape.of([one.clone(), argument.scaled(0.0)]);
+            longer.push(product.clone().times(flat(Shape::Reciprocal)));
             if !has(Shape::Exp) {
                 longer.push(product.clone().times(Shape::Exp.of([argument.scaled(0.0)])));
             }
             if !product.factors.is_empty() {
-                longer.push(product.clone().times(shifted(Shape::Bracket)));
+                longer.push(product.clone().times(flat(Shape::Bracket)));
             }
             if power == 1 {
                 let gentle = argument.scaled(1.0 / argument.size());

@@ -20,6 +20,7 @@ use target::Fitted;
 pub use target::Target;
 use vocabulary::{monomials, monomials_within};
 
+const GENERATIONS: usize = 10;
 const MAX_CONSTANTS: usize = 9;
 const MAX_COMPLEXITY: usize = 90;
 /// A formula with more variations than this gets a random choice of them.
@@ -62,7 +63,7 @@ pub struct Search {
 
 impl Search {
     /// `known` are formulas from an earlier search, to start from.
-    pub fn new(target: Target, price: f64, known: &[Sum], generations: usize, seed: u64) -> Self {
+    pub fn new(target: Target, price: f64, known: &[Sum], seed: u64) -> Self {
         let inputs = target.points.len();
         let mut tasks: Vec<Task> = (2..=5).map(|degree| Task::Eliminate { degree }).collect();
         let simple = monomials_within(inputs, 2, 10);
@@ -81,7 +82,7 @@ impl Search {
             attempts: BTreeMap::new(),
             records: [f64::INFINITY; MAX_CONSTANTS + 1],
             tasks,
-            generations,
+            generations: GENERATIONS,
             random: Pcg64::seed_from_u64(seed),
         };
         for formula in known.iter().cloned().chain([Sum::default()]) {
@@ -109,15 +110,16 @@ impl Search {
         ranking
     }
 
-    /// A few formulas that each fit clearly better than all simpler ones, up to one step past the best.
-    pub fn front(&self) -> Vec<&Found> {
+    /// Formulas that each fit better than all simpler ones by this share, up to one step past the best.
+    pub fn front(&self, clear_gain: f64) -> Vec<&Found> {
         let mut front = self.ranking();
         let Some(&best) = front.first() else { return front };
-        front.sort_by_key(|found| found.formula.complexity());
+        front.retain(|found| found.constants <= best.constants + 2);
+        front.sort_by_cached_key(|found| found.formula.complexity());
         let (mut record, mut has_passed) = (f64::INFINITY, false);
         front.retain(|found| {
             let is_past = found.formula.complexity() > best.formula.complexity();
-            let needed = if is_past { best.misfit - 2.0 } else { 0.5 * record };
+            let needed = if is_past { best.misfit - 2.0 } else { (1.0 - clear_gain) * record };
             let is_kept = !has_passed && found.misfit < needed;
             if is_kept {
                 (record, has_passed) = (found.misfit, is_past);

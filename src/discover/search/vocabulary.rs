@@ -94,6 +94,12 @@ impl Argument {
         EXPONENTS.map(|exponent| Factor { exponent, ..self.plain(Shape::Power) }).into()
     }
 
+    /// `(offset + argument)^exponent`, falling.
+    fn shifted_powers(&self) -> Family {
+        let bases = self.shifted(Shape::Power).into_iter().skip(2).step_by(2);
+        bases.flat_map(|base| [-0.5, -1.7].map(|exponent| Factor { exponent, ..base.clone() })).collect()
+    }
+
     /// Places across the range, each with several widths.
     fn centres_and_widths(&self) -> impl Iterator<Item = (f64, f64)> {
         let at = move |step: i32, width: f64| (self.low + self.range() * f64::from(step) / 6.0, self.range() * width);
@@ -138,6 +144,8 @@ pub fn families_of(input: usize, points: &[Vec<f64>]) -> Vec<Family> {
         x.logistic(-1.0),
         x.logistic(1.0),
         x.bump(),
+        x.shifted_powers(),
+        square.shifted_powers(),
     ];
     families.extend([&x, &square, &cube, &fourth].map(|argument| argument.shifted(Shape::Reciprocal)));
     families.extend([Shape::Sin, Shape::Cos].map(|shape| vec![x.plain(shape)]));
@@ -186,6 +194,7 @@ pub fn families_of_pair(first: usize, second: usize, points: &[Vec<f64>]) -> Vec
         difference.waves(Shape::Sin),
         radius.shifted(Shape::Reciprocal),
         radius.stretched(Shape::Exp, &[-1.0]),
+        radius.powers(),
         vec![radius.plain(Shape::Sqrt)],
         ratios.map(|ratio| mixed(ratio).plain(Shape::Reciprocal)).into(),
         ratios[1..8]

@@ -12,6 +12,7 @@ pub use print::round;
 /// What each part adds to a formula's complexity.
 const CONSTANT_COST: usize = 6;
 const INPUT_COST: usize = 2;
+const POLE_COST: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sum(pub Vec<Product>);
@@ -20,7 +21,7 @@ pub struct Sum(pub Vec<Product>);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Product {
     pub coefficient: f64,
-    /// Whether the coefficient is fitted. If not, it is 1 or -1.
+    /// Whether the coefficient is fitted. If not, it is a small whole number.
     pub free: bool,
     /// A whole power for each input.
     pub powers: Vec<i8>,
@@ -107,10 +108,12 @@ impl Product {
     }
 
     pub fn complexity(&self) -> usize {
+        let coefficient =
+            if self.free { CONSTANT_COST } else { usize::from(self.coefficient.abs() != 1.0) * CONSTANT_COST / 2 };
         let inputs = self.powers.iter().filter(|&&power| power != 0).count();
         let divisions = self.powers.iter().filter(|&&power| power < 0).count();
-        let factors: usize = self.factors.iter().map(|factor| factor.shape.cost() + factor.inner.complexity()).sum();
-        usize::from(self.free) * CONSTANT_COST + inputs * (INPUT_COST - 1) + self.degree() + 2 * divisions + factors
+        let factors: usize = self.factors.iter().map(Factor::complexity).sum();
+        coefficient + inputs * (INPUT_COST - 1) + self.degree() + 2 * divisions + factors
     }
 
     /// The fitted constants within its factors, which the formula depends on nonlinearly.
@@ -131,6 +134,13 @@ impl Product {
 }
 
 impl Factor {
+    /// A denominator with both signs has a pole, which laws seldom have and noise often asks for.
+    fn complexity(&self) -> usize {
+        let has_sign = |sign: f64| self.inner.0.iter().any(|product| sign * product.coefficient > 0.0);
+        let has_pole = self.shape == Shape::Reciprocal && has_sign(1.0) && has_sign(-1.0);
+        self.shape.cost() + self.inner.complexity() + if has_pole { POLE_COST } else { 0 }
+    }
+
     fn constants_mut(&mut self) -> Vec<&mut f64> {
         let mut constants = self.inner.constants_mut();
         constants.extend((self.shape == Shape::Power).then_some(&mut self.exponent));

@@ -72,7 +72,7 @@ impl Product {
             if factor.shape == Shape::Reciprocal { &mut below } else { &mut above }
                 .push(factor.spelled(inputs, constant));
         }
-        if self.free || above.is_empty() {
+        if self.free || self.coefficient.abs() != 1.0 || above.is_empty() {
             above.insert(0, coefficient);
         } else if coefficient == number(-1.0) {
             above[0] = negate(above[0].clone());

@@ -77,6 +77,10 @@ impl Factor {
         let Some(leading) = self.inner.0.iter().position(is_variable) else { return 1.0 };
         let coefficient = self.inner.0[leading].coefficient;
         let degree = match self.shape {
+            Shape::Abs if self.inner.0.len() == 1 => {
+                (self.inner.0[0].coefficient, self.inner.0[0].free) = (1.0, false);
+                return coefficient.abs();
+            }
             Shape::Sin | Shape::Tanh | Shape::Cos => {
                 self.inner.scale(coefficient.signum());
                 let sign = if self.shape == Shape::Cos { 1.0 } else { coefficient.signum() };
