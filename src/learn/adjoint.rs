@@ -32,7 +32,10 @@ impl Adjoint {
     pub fn new(shooting: Shooting, method: Option<Method>) -> Self {
         let problem = &shooting.ground.problem;
         let coefficients = problem.shared.iter().map(|&(index, _)| Wrt::Coefficient(index));
-        let options = Options { wrt: coefficients.chain((0..problem.system.size()).map(Wrt::Start)).collect(), ..Options::default() };
+        let options = Options {
+            wrt: coefficients.chain((0..problem.system.size()).map(Wrt::Start)).collect(),
+            ..Options::default()
+        };
         let columns = problem.columns((0..problem.parameter_count()).collect());
         Self {
             differentiator: Differentiator::new(problem.system.clone(), method.unwrap_or(Method::Gauss), options),
@@ -45,12 +48,20 @@ impl Adjoint {
 
     /// Adds half the derivative of a run's sum of squares to `gradient`, and returns that sum and its count.
     /// `ends` holds the state at the end of each leg but the last.
-    fn pull_run(&mut self, unknowns: &[f64], run: usize, ends: &[Vec<f64>], gradient: &mut [f64]) -> Result<(f64, usize), GradientError> {
+    fn pull_run(
+        &mut self,
+        unknowns: &[f64],
+        run: usize,
+        ends: &[Vec<f64>],
+        gradient: &mut [f64],
+    ) -> Result<(f64, usize), GradientError> {
         let (Ground { problem, tracks }, (columns, starter)) = (&self.shooting.ground, &mut self.starter);
         let (cells, shared) = (problem.system.cells(), problem.shared.len());
         problem.start(starter, unknowns, run)?;
         let first = Restart::from(starter, problem.start_time(run))?;
-        let on_data = |t: f64| tracks.runs[run].iter().zip(&problem.fields).filter_map(move |(track, &field)| Some((field, track.at(t)?)));
+        let on_data = |t: f64| {
+            tracks.runs[run].iter().zip(&problem.fields).filter_map(move |(track, &field)| Some((field, track.at(t)?)))
+        };
 
         let (mut legs, mut start, mut state) = (Vec::new(), problem.start_time(run), first.state.clone());
         for (index, visits) in self.shooting.visits[run].split_inclusive(|visit| visit.next_leg.is_some()).enumerate() {
@@ -69,14 +80,26 @@ impl Adjoint {
                 if sample + 1 == times.len() {
                     slope.copy_from_slice(&carried);
                 }
-                self.shooting.rows.each_misfit(run, leg.visits[sample].rows.clone(), state, |field, probe, weight, residual| {
-                    probe.parts().iter().for_each(|(cell, share)| slope[field * cells + cell] += share * weight * residual);
-                    (sum, count) = (sum + residual * residual, count + 1);
-                });
+                self.shooting.rows.each_misfit(
+                    run,
+                    leg.visits[sample].rows.clone(),
+                    state,
+                    |field, probe, weight, residual| {
+                        probe
+                            .parts()
+                            .iter()
+                            .for_each(|(cell, share)| slope[field * cells + cell] += share * weight * residual);
+                        (sum, count) = (sum + residual * residual, count + 1);
+                    },
+                );
             };
             let mut values = self.differentiator.gradient(Some((leg.start, &leg.state)), &times, &mut slope)?.values;
             carried = values.split_off(shared);
-            gradient.iter_mut().zip(values).zip(&problem.shared).for_each(|((total, value), (_, unit))| *total += value * unit);
+            gradient
+                .iter_mut()
+                .zip(values)
+                .zip(&problem.shared)
+                .for_each(|((total, value), (_, unit))| *total += value * unit);
             if index > 0 {
                 on_data(leg.start).for_each(|(field, _)| carried[field * cells..][..cells].fill(0.0));
             }
@@ -106,15 +129,22 @@ impl Objective for Adjoint {
 
     fn gradient(&mut self, unknowns: &[f64]) -> Result<(f64, Vec<f64>), SolveError> {
         let (mut ends, work) = (vec![Vec::new(); self.shooting.visits.len()], self.shooting.work());
-        self.shooting.walk(unknowns, false, |run, visit, state, _| ends[run].extend(visit.next_leg.map(|_| state.to_vec())))?;
+        self.shooting
+            .walk(unknowns, false, |run, visit, state, _| ends[run].extend(visit.next_leg.map(|_| state.to_vec())))?;
         self.work += BACKWARD_WORK * (self.shooting.work() - work);
         let (mut sum, mut count, mut gradient) = (0.0, 0, vec![0.0; unknowns.len()]);
         for (run, ends) in ends.iter().enumerate() {
+            if self.shooting.visits[run].is_empty() {
+                continue;
+            }
             match self.pull_run(unknowns, run, ends, &mut gradient) {
                 Ok(pulled) => (sum, count) = (sum + pulled.0, count + pulled.1),
                 Err(GradientError::Solve(failure)) => return Err(failure),
                 Err(refusal) if self.is_chosen => {
-                    return Err(SolveError { time: self.shooting.ground.problem.start_time(run), cause: refusal.to_string() });
+                    return Err(SolveError {
+                        time: self.shooting.ground.problem.start_time(run),
+                        cause: refusal.to_string(),
+                    });
                 }
                 Err(_) => return gradient_from_rows(&mut self.shooting, unknowns),
             }

@@ -85,7 +85,7 @@ pub fn match_slopes(problem: &Problem, snapshots: &[Snapshot], unknowns: &[f64],
     }
     if forgiving && let Some(usual) = median(misses.clone()).filter(|usual| *usual > 0.0) {
         for (condition, miss) in examples.iter_mut().flat_map(|example| &mut example.conditions).zip(misses) {
-            let weight = (miss / (super::prepare::tune("OUTLIER", OUTLIER) * usual)).hypot(1.0).recip();
+            let weight = (miss / (OUTLIER * usual)).hypot(1.0).recip();
             condition.offset *= weight;
             condition.couplings.iter_mut().for_each(|coupling| *coupling *= weight);
         }
@@ -99,7 +99,7 @@ fn slope_sizes(snapshots: &[Snapshot], observed: usize) -> Option<(f64, f64)> {
     let pairs = snapshots.iter().filter_map(|snapshot| snapshot.slopes[observed].as_ref()).flatten();
     let (slopes, doubts): (Vec<f64>, Vec<f64>) = pairs.copied().unzip();
     let size = Some((dot(&slopes, &slopes) / slopes.len() as f64).sqrt()).filter(|size| size.is_normal())?;
-    Some((size, super::prepare::tune("DM", 2.0) * median(doubts)? + super::prepare::tune("DF", 0.01) * size))
+    Some((size, 2.0 * median(doubts)? + 0.01 * size))
 }
 
 fn median(mut values: Vec<f64>) -> Option<f64> {

@@ -53,7 +53,7 @@ pub fn fit(model: &Model, data: &Dataset, settings: &Settings) -> Result<Fit, Le
 }
 
 impl Fit {
-    pub(super) fn new(workshop: &Workshop, record: &Record, baseline_loss: f64) -> Self {
+    pub(super) fn new(workshop: &Workshop, record: &Record) -> Self {
         let problem = &workshop.fine.problem;
         let model = problem.model_with(&record.unknowns);
         let fitted = problem.shared[..problem.parameter_count()].iter().map(|&(index, _)| &model.parameters[index]);
@@ -67,7 +67,7 @@ impl Fit {
             model,
             loss: record.loss,
             held_out_loss: record.held_out_loss,
-            baseline_loss,
+            baseline_loss: workshop.baseline_loss,
             scaled_loss: record.scaled_loss,
             values: workshop.values,
             standard_errors: IndexMap::new(),
@@ -150,18 +150,16 @@ fn errors_in_units(ground: &Ground, unknowns: &[f64], prior: &Prior) -> Option<V
     /// Keeps the matrix invertible; a variance that only this holds down is really infinite.
     const RIDGE: f64 = 1e-11;
     let shared = prepare::movable(&ground.problem);
-    let normal = Normal::at(&mut Shooting::new(ground, plan::whole(ground), shared.clone()), unknowns).ok()?;
+    let normal =
+        Normal::at(&mut Shooting::new(ground, plan::polish(&ground.problem), shared.clone()), unknowns).ok()?;
+    let typical = normal.typical_curvature();
     let rough_noise = normal.sum_of_squares / normal.rows as f64;
-    let ridge = |index: usize| {
-        RIDGE * normal.curvature(index).filter(|curvature| *curvature > 0.0).unwrap_or(normal.typical_curvature())
-    };
+    let ridge = |index: usize| RIDGE * normal.curvature(index).filter(|curvature| *curvature > 0.0).unwrap_or(typical);
     let added =
         |index: usize| ridge(index) + shared.get(index).map_or(0.0, |&unknown| rough_noise * prior.precisions[unknown]);
     let variances = normal.factor(added)?.variances();
     let held = |index: usize| variances[index] * added(index);
-    let trained_runs = ground.problem.data.runs.iter().filter(|run| !run.training_rows().is_empty()).count();
-    let freedom = (0..shared.len()).map(|index| 1.0 - held(index)).sum::<f64>()
-        + (trained_runs * ground.problem.own_count()) as f64;
+    let freedom = (0..shared.len()).map(|index| 1.0 - held(index)).sum::<f64>() + normal.own_in_use() as f64;
     let noise = normal.sum_of_squares / Some(normal.rows as f64 - freedom).filter(|spare| *spare > 0.5)?;
     let error = |index: usize| if held(index) < 0.01 { (noise * variances[index]).sqrt() } else { f64::INFINITY };
     Some((0..ground.problem.parameter_count()).map(error).collect())

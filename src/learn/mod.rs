@@ -3,29 +3,29 @@
 //! A [`Trainer`] works through a plan of stages. Each stage minimises one least-squares objective, and hands
 //! its unknowns to the next. Whatever a stage minimises, the loss on record is that of a free run.
 
-mod adjoint;
+pub mod adjoint;
 mod coarse;
 mod collocation;
 mod error;
 pub(crate) mod fit;
 pub(crate) mod grid;
-pub(crate) mod optimise;
+pub mod optimise;
 mod plan;
 mod prepare;
-pub(crate) mod problem;
+pub mod problem;
 mod regression;
 pub mod report;
 pub(crate) mod score;
 mod search;
 mod settings;
-pub(crate) mod shooting;
+pub mod shooting;
 mod small;
 mod smooth;
 mod stage;
 mod survey;
 pub mod synthetic;
 mod timing;
-pub(crate) mod tracks;
+pub mod tracks;
 mod trainer;
 mod workshop;
 

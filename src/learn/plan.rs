@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use super::prepare::has_all_slopes;
-use super::shooting::{Ground, Span};
+use super::problem::Problem;
+use super::shooting::{Ground, ROWS_OF_A_RUN, Span};
 use super::{Initialisation, Settings, Strategy};
 
-/// More rows than this tell a network little more, and cost it dearly.
-const NETWORK_ROWS: usize = 8000;
+/// Rows beyond these change the fit little, so they wait for the polish.
+const ROWS: usize = 8000;
 const EARLY_ROWS: usize = 3000;
 const CORRECTIONS: usize = 8;
 const COLLOCATION: [Task; 2] = [Task::Collocate, Task::Recollocate];
@@ -25,6 +26,8 @@ pub enum Task {
     /// Fits the whole run on the coarse grid, corrected by the fine one.
     Correct,
     Conclude,
+    /// Brings in the rows and runs that were left out for speed.
+    Polish,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +35,22 @@ pub enum Effort {
     Brief,
     Thorough,
     Final,
+    Polish,
 }
 
 pub type Attempt = VecDeque<Task>;
 
-/// The span of the last stage.
-pub fn whole(ground: &Ground) -> Span {
-    if ground.problem.has_networks() { Span { rows: NETWORK_ROWS, ..Span::WHOLE } } else { Span::WHOLE }
+pub const WHOLE: Span = Span { rows: ROWS, ..Span::WHOLE };
+
+/// What the result finally rests on: every row for parameters alone, and for networks every run.
+pub fn polish(problem: &Problem) -> Span {
+    let rows = ROWS.max(ROWS_OF_A_RUN * problem.data.runs.len());
+    if problem.has_networks() { Span { rows, ..WHOLE } } else { Span::WHOLE }
+}
+
+pub fn needs_polish(problem: &Problem) -> bool {
+    let rows: usize = problem.data.runs.iter().map(|run| run.training_rows().len()).sum();
+    polish(problem).rows > ROWS && rows.max(ROWS_OF_A_RUN * problem.data.runs.len()) > ROWS
 }
 
 pub fn short_legs(ground: &Ground) -> Span {
@@ -76,7 +88,7 @@ pub fn attempts(ground: &Ground, settings: &Settings, is_coarse: bool) -> VecDeq
         tasks.extend(start.iter().filter(|_| number == 0 || settings.initialisation != Initialisation::Automatic));
         tasks.extend(approach);
         if is_coarse {
-            tasks.push_back(Task::Approach(whole(ground), Effort::Brief));
+            tasks.push_back(Task::Approach(WHOLE, Effort::Brief));
             tasks.extend([Task::Correct; CORRECTIONS]);
         }
         tasks.push_back(Task::Conclude);

@@ -16,6 +16,14 @@ use crate::network::{Mlp, Scale, dot};
 pub const DEFAULT_HIDDEN: [usize; 1] = [16];
 /// Levenberg-Marquardt's cost grows with the cube of the unknowns, so in larger networks it moves only so many.
 const MOST_MOVED: usize = 500;
+/// On a large grid it moves fewer still, so that their tangents hold about this many numbers.
+const MOST_TANGENTS: usize = 1 << 22;
+const MOST_WEIGHTS: usize = 50_000;
+/// The derivative by each weight in each cell has to fit in memory.
+const MOST_WEIGHTS_BY_CELLS: usize = 1 << 26;
+/// One over the variance that is expected of a hidden weight, and of a weight in the last layer.
+const HIDDEN_PRECISION: f64 = 1.0;
+const LAST_PRECISION: f64 = 0.25;
 
 /// The model with its parameters at their starting values, and with networks of zero weights.
 pub fn untrained(model: &Model, settings: &Settings) -> Result<Model, LearnError> {
@@ -28,6 +36,14 @@ pub fn untrained(model: &Model, settings: &Settings) -> Result<Model, LearnError
         let hidden = settings.hidden.clone().or(network.hidden.take()).or(saved).unwrap_or(DEFAULT_HIDDEN.to_vec());
         network.trained = Some(Mlp::new(network.inputs.len(), &hidden, network.outputs.len(), settings.activation)?);
         network.hidden = Some(hidden);
+    }
+    let weights: usize =
+        model.learn.networks.iter().flat_map(|network| &network.trained).map(|mlp| mlp.weights().len()).sum();
+    let most = MOST_WEIGHTS.min(MOST_WEIGHTS_BY_CELLS / model.cells());
+    if weights > most {
+        return Err(LearnError::Input(format!(
+            "the networks have {weights} weights, and at most {most} can be trained in this model; use fewer or narrower layers"
+        )));
     }
     Ok(model)
 }
@@ -129,8 +145,9 @@ pub fn first_unknowns(problem: &Problem, initialisation: Initialisation, random:
             Initialisation::Constant => mlp.weights_mut().fill(0.1),
             Initialisation::Random => mlp.randomise(random, 1.0, 1.0),
             _ => {
-                mlp.randomise(random, tune("GAIN", 0.7), 1.0);
-                mlp.weights_mut()[last_layer].iter_mut().for_each(|weight| *weight *= tune("OUT", 0.5));
+                // Gentler weights give a smoother function, which is a better start for a physical law.
+                mlp.randomise(random, 0.7, 1.0);
+                mlp.weights_mut()[last_layer].iter_mut().for_each(|weight| *weight *= 0.5);
             }
         }
         unknowns[first..][..mlp.weights().len()].copy_from_slice(mlp.weights());
@@ -139,19 +156,15 @@ pub fn first_unknowns(problem: &Problem, initialisation: Initialisation, random:
     unknowns
 }
 
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}
-
 /// Hidden weights are drawn to where they started, which keeps the units varied, and last layers to zero.
 pub fn prior(problem: &Problem, unknowns: &[f64], regularise: bool) -> Prior {
     let count = problem.shared.len();
     let mut prior = Prior { centres: unknowns[..count].to_vec(), precisions: vec![0.0; count] };
     if regularise {
-        prior.precisions[problem.parameter_count()..].fill(tune("PH", 1.0));
+        prior.precisions[problem.parameter_count()..].fill(HIDDEN_PRECISION);
         for layer in problem.last_layers() {
             prior.centres[layer.clone()].fill(0.0);
-            prior.precisions[layer].fill(tune("PL", 0.25));
+            prior.precisions[layer].fill(LAST_PRECISION);
         }
     }
     prior
@@ -162,10 +175,11 @@ pub fn movable(problem: &Problem) -> Vec<usize> {
     let (parameters, last_layers) = (problem.parameter_count(), problem.last_layers());
     let last: usize = last_layers.iter().map(ExactSizeIterator::len).sum();
     let hidden = problem.shared.len() - parameters - last;
-    let moved_last = last.min(MOST_MOVED - hidden.min(MOST_MOVED / 3));
+    let most = (MOST_TANGENTS / problem.system.size()).clamp(16, MOST_MOVED);
+    let moved_last = last.min(most - hidden.min(most / 3));
     let is_moved = |&unknown: &usize| match last_layers.iter().any(|layer| layer.contains(&unknown)) {
         true => is_picked(unknown, moved_last as f64 / last as f64),
-        false => unknown < parameters || is_picked(unknown, (MOST_MOVED - moved_last) as f64 / hidden as f64),
+        false => unknown < parameters || is_picked(unknown, (most - moved_last) as f64 / hidden as f64),
     };
     (0..problem.shared.len()).filter(is_moved).collect()
 }

@@ -215,6 +215,12 @@ impl Problem {
         model
     }
 
+    /// Wild weights can make a model so rough that solving it would take minutes; such a run counts as failed.
+    pub fn most_steps(&self) -> Option<u64> {
+        let rows = self.data.runs.iter().map(Run::rows).max().filter(|_| self.has_networks())?;
+        Some(((100_000 + 50 * rows) / self.system.cells()).max(20_000) as u64)
+    }
+
     /// A solver whose tangents follow the rows of these columns, if any.
     pub fn solver(&self, columns: Option<&Columns>) -> Solver {
         let directions = |columns: &Columns| {
@@ -223,7 +229,11 @@ impl Problem {
         };
         Solver::new(
             self.system.clone(),
-            Options { wrt: columns.map_or_else(Vec::new, directions), ..Options::default() },
+            Options {
+                wrt: columns.map_or_else(Vec::new, directions),
+                max_steps: self.most_steps(),
+                ..Options::default()
+            },
         )
     }
 

@@ -8,7 +8,7 @@ use super::plan::{self, Attempt, Effort, Task};
 use super::score::Judge;
 use super::shooting::{Shooting, Span, work_of_evaluation};
 use super::stage::{Ending, Running};
-use super::workshop::Workshop;
+use super::workshop::{TOLERABLE, Workshop};
 use super::{Initialisation, Stage, Strategy, coarse, prepare};
 use crate::solve::step::largest;
 
@@ -17,8 +17,11 @@ const WITHIN_REACH: f64 = 0.01;
 const WELL_FITTED: f64 = 0.1;
 /// Only exponential growth makes a state move by this many deviations for a unit change of one unknown.
 const CHAOTIC_SLOPE: f64 = 1e5;
+const REDRAWS: usize = 3;
 const RESCUES: usize = 10;
+/// The work of an iteration that is hardly noticed, and of one that is not worth waiting for.
 const SHORT_WORK: f64 = 2e8;
+const LONG_WORK: f64 = 1e10;
 const FEWEST_LEGS: f64 = 12.0;
 
 pub struct Search {
@@ -49,9 +52,19 @@ impl Search {
     pub fn new(workshop: Workshop) -> Self {
         let (problem, settings) = (&workshop.fine.problem, &workshop.settings);
         let mut random = Pcg64::seed_from_u64(settings.seed);
-        let unknowns = prepare::first_unknowns(problem, settings.initialisation, &mut random);
+        let mut draw = || prepare::first_unknowns(problem, settings.initialisation, &mut random);
+        let (mut judge, mut unknowns) = (Judge::new(problem), draw());
+        // Weights that beat the baseline by luck would hide what training does, so they are drawn again.
+        for _ in 0..REDRAWS {
+            if problem.has_networks()
+                && problem.space().is_none()
+                && judge.score(&unknowns).loss < workshop.baseline_loss
+            {
+                unknowns = draw();
+            }
+        }
         Self {
-            judge: Judge::new(problem),
+            judge,
             prior: prepare::prior(problem, &unknowns, settings.regularise),
             stage: Stage::Start,
             iterations: 0,
@@ -89,8 +102,8 @@ impl Search {
             let Some(task) = self.tasks.pop_front() else { return Some(Ending::Stalled) };
             self.running = self.open(task).map(|running| (task, running));
             if task != Task::Recollocate {
- self.entry.clone_from(&self.unknowns);
- }
+                self.entry.clone_from(&self.unknowns);
+            }
             return None;
         };
         let done = running.iterations();
@@ -100,7 +113,6 @@ impl Search {
             (self.stage, self.iterations, self.afoot) = (running.stage, self.iterations + 1, self.afoot || solved);
             self.solved_iterations += usize::from(solved);
         }
-        if ending.is_some() && prepare::tune("V", 0.0) > 0.0 { eprintln!("    {task:?} {ending:?} it {} cost {:.2e} free {:.2e}", running.iterations(), running.cost, self.judge.score(&self.unknowns).scaled_loss); }
         let Some(ending) = ending else {
             self.running = Some((task, running));
             return None;
@@ -119,7 +131,9 @@ impl Search {
                 None
             }
             Task::Guess => workshop.pretraining(Stage::Guess, false, &self.unknowns, prior),
-            Task::Collocate | Task::Recollocate => workshop.pretraining(Stage::Collocation, task == Task::Recollocate, &self.unknowns, prior),
+            Task::Collocate | Task::Recollocate => {
+                workshop.pretraining(Stage::Collocation, task == Task::Recollocate, &self.unknowns, prior)
+            }
             Task::Approach(span, effort) => {
                 let stage = match span {
                     Span { horizon: ..1.0, .. } => Stage::Horizon,
@@ -135,17 +149,39 @@ impl Search {
             }
             Task::Correct => self.open_correction(),
             Task::Conclude => {
-                Some(workshop.solving(Stage::Whole, &workshop.fine, plan::whole(&workshop.fine), Effort::Final, prior))
+                let score = self.judge.score(&self.unknowns);
+                let is_dear = workshop.fine.problem.has_networks()
+                    && workshop.fine.problem.space().is_some()
+                    && self.jacobian_work() > LONG_WORK;
+                if is_dear && (score.scaled_loss < TOLERABLE || score.is_noise()) {
+                    return None;
+                }
+                Some(workshop.solving(Stage::Whole, &workshop.fine, plan::WHOLE, Effort::Final, prior))
             }
+            Task::Polish => Some(workshop.solving(
+                Stage::Whole,
+                &workshop.fine,
+                plan::polish(&workshop.fine.problem),
+                Effort::Polish,
+                prior,
+            )),
         }
+    }
+
+    /// About what one Jacobian of the whole run would cost on the fine grid.
+    fn jacobian_work(&self) -> f64 {
+        let problem = &self.workshop.fine.problem;
+        let directions = prepare::movable(problem).len();
+        self.judge.last_work * work_of_evaluation(problem, directions) / work_of_evaluation(problem, 0)
     }
 
     /// The span with so few of its legs that an iteration stays short.
     fn affordable(&self, span: Span) -> Span {
-        let (problem, Some(leg), None) = (&self.workshop.fine.problem, span.leg, &self.workshop.coarse) else { return span };
-        let work = self.judge.last_work * work_of_evaluation(problem, prepare::movable(problem).len()) / work_of_evaluation(problem, 0);
+        let (problem, Some(leg), None) = (&self.workshop.fine.problem, span.leg, &self.workshop.coarse) else {
+            return span;
+        };
         let legs: f64 = (0..problem.data.runs.len()).map(|run| problem.span(run) / leg).sum();
-        Span { solved: (SHORT_WORK / work).max(FEWEST_LEGS / legs).min(1.0), ..span }
+        Span { solved: (SHORT_WORK / self.jacobian_work()).max(FEWEST_LEGS / legs).min(1.0), ..span }
     }
 
     fn open_correction(&mut self) -> Option<Running> {
@@ -162,15 +198,21 @@ impl Search {
             return None;
         };
         self.corrected_from = score.scaled_loss;
-        Some(workshop.solving(Stage::Coarse, &ground, plan::whole(&ground), Effort::Thorough, &self.prior))
+        Some(workshop.solving(Stage::Coarse, &ground, plan::WHOLE, Effort::Thorough, &self.prior))
     }
 
     fn close(&mut self, task: Task, running: &Running, ending: Ending) -> Option<Ending> {
         match (task, &ending) {
             (Task::Approach(..) | Task::Conclude, Ending::Failed(_))
                 if running.iterations() == 0 && self.rescue(task) => {}
-            (Task::Conclude, _) if running.cost > WELL_FITTED && self.return_to_legs_if_sensitive() => return Some(Ending::Sensitive),
- (Task::Conclude, _) => return Some(ending),
+            (Task::Conclude, _) if running.cost > WELL_FITTED && self.return_to_legs_if_sensitive() => {
+                return Some(Ending::Sensitive);
+            }
+            (Task::Conclude, _) if running.cost < 0.9 && plan::needs_polish(&self.workshop.fine.problem) => {
+                self.tasks.push_front(Task::Polish)
+            }
+            (Task::Conclude, _) => return Some(ending),
+            (Task::Polish, _) => return Some(Ending::Stalled),
             (Task::Recollocate, _) if self.workshop.settings.initialisation == Initialisation::Automatic => {
                 // Slopes mislead where the samples are too far apart, or the states jump.
                 let (entry, legs) = (self.entry.clone(), self.affordable(plan::short_legs(self.workshop.near())));
@@ -179,7 +221,8 @@ impl Search {
                 }
             }
             (Task::Approach(Span { leg: Some(_), horizon: 1.0.., .. }, _), _) => {
-                let tolerable = self.best_on_legs.as_ref().map_or(WELL_FITTED, |best| WELL_FITTED.min(30.0 * best.0 + 1e-4));
+                let tolerable =
+                    self.best_on_legs.as_ref().map_or(WELL_FITTED, |best| WELL_FITTED.min(30.0 * best.0 + 1e-4));
                 if running.cost < tolerable {
                     self.best_on_legs = Some((running.cost, self.unknowns.clone()));
                 } else if self.return_to_legs_if_sensitive() {
@@ -195,10 +238,13 @@ impl Search {
     fn return_to_legs_if_sensitive(&mut self) -> bool {
         let Some((_, unknowns)) = &self.best_on_legs else { return false };
         let (ground, last) = (self.workshop.near(), self.workshop.near().problem.shared.len().checked_sub(1));
-        let mut free_run = Shooting::new(ground, plan::whole(ground), last.into_iter().collect());
-        let mut steepest = 0.0_f64;
-        let solved = free_run.visit(unknowns, true, &mut |_, _, row| steepest = steepest.max(largest(row)));
-        let is_sensitive = solved.is_ok() && steepest > CHAOTIC_SLOPE;
+        let mut free_run = Shooting::new(ground, plan::WHOLE, last.into_iter().collect());
+        let (mut steepest, mut furthest) = (0.0_f64, 0.0_f64);
+        let solved = free_run.visit(unknowns, true, &mut |_, residual, row| {
+            (steepest, furthest) = (steepest.max(largest(row)), furthest.max(residual.abs()));
+        });
+        // A run that is merely unstable is as sensitive, but leaves the data's range.
+        let is_sensitive = solved.is_ok() && steepest > CHAOTIC_SLOPE && furthest < 20.0;
         if is_sensitive {
             self.unknowns.clone_from(unknowns);
         }
@@ -218,7 +264,7 @@ impl Search {
         if settings.strategy == Strategy::Whole || self.rescues > RESCUES {
             return false;
         }
-        let span = if let Task::Approach(span, _) = task { span } else { plan::whole(fine) };
+        let span = if let Task::Approach(span, _) = task { span } else { plan::WHOLE };
         self.tasks.push_front(task);
         self.tasks.push_front(Task::Approach(Span { horizon: 0.6 * span.horizon, ..span }, Effort::Brief));
         true
@@ -227,7 +273,7 @@ impl Search {
     /// The scaled loss of a free run on the cheapest ground.
     fn free_cost(&mut self) -> f64 {
         match &self.workshop.coarse {
-            Some(coarse) => self.cost(plan::whole(coarse), &self.unknowns.clone()),
+            Some(_) => self.cost(plan::WHOLE, &self.unknowns.clone()),
             None => self.judge.score(&self.unknowns).scaled_loss,
         }
     }

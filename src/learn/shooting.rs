@@ -12,6 +12,9 @@ use super::problem::{Problem, Restart};
 use super::tracks::Tracks;
 use crate::solve::{SolveError, Solver};
 
+/// Thinning leaves a run about this many rows, and then leaves out whole runs.
+pub const ROWS_OF_A_RUN: usize = 20;
+
 /// The part of the data to fit, and how.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
@@ -53,7 +56,13 @@ pub struct Rows {
 
 impl Rows {
     /// Shows `see` each value's field, its place, its weight, and the weighted misfit of `state` to it.
-    pub fn each_misfit(&self, run: usize, rows: Range<usize>, state: &[f64], mut see: impl FnMut(usize, &Probe, f64, f64)) {
+    pub fn each_misfit(
+        &self,
+        run: usize,
+        rows: Range<usize>,
+        state: &[f64],
+        mut see: impl FnMut(usize, &Probe, f64, f64),
+    ) {
         let (problem, cells) = (&self.problem, self.problem.system.cells());
         let data = &problem.data.runs[run];
         for row in rows.filter(|&row| is_picked(row, self.share)) {
@@ -86,14 +95,16 @@ impl Shooting {
         let problem = &ground.problem;
         let runs = &problem.data.runs;
         let solved = if problem.fields.len() == problem.system.fields() { span.solved } else { 1.0 };
- let span = Span { solved, ..span };
- let rows = span.horizon * span.solved * runs.iter().map(|run| run.training_rows().len()).sum::<usize>() as f64;
-        let share = span.rows.max(20 * runs.len()) as f64 / rows;
+        let span = Span { solved, ..span };
+        let rows = span.horizon * span.solved * runs.iter().map(|run| run.training_rows().len()).sum::<usize>() as f64;
+        let run_share = (span.rows as f64 / (ROWS_OF_A_RUN * runs.len()) as f64).min(1.0);
+        let share = span.rows as f64 / (run_share * rows);
+        let visits = |run| if is_picked(run, run_share) { schedule(ground, run, span, share) } else { Vec::new() };
         Self {
             ground: ground.clone(),
             rows: Rows { problem: problem.clone(), share },
             columns: problem.columns(shared),
-            visits: (0..runs.len()).map(|run| schedule(ground, run, span, share)).collect(),
+            visits: (0..runs.len()).map(visits).collect(),
             plain: problem.solver(None),
             differentiating: None,
             most_steps: None,
@@ -114,7 +125,7 @@ impl Shooting {
         } else {
             (&mut self.plain, 0)
         };
-        solver.limit_steps(self.most_steps);
+        solver.limit_steps(self.most_steps.into_iter().chain(problem.most_steps()).min());
         let mut steps = 0;
         for (run, visits) in self.visits.iter().enumerate().filter(|(_, visits)| !visits.is_empty()) {
             let outcome = problem.start(solver, unknowns, run).and_then(|()| {
@@ -136,8 +147,8 @@ impl Shooting {
             outcome?;
         }
         if with_slopes || self.differentiating.is_none() {
- self.most_steps = Some(1000 + 10 * steps);
- }
+            self.most_steps = Some(1000 + 10 * steps);
+        }
         Ok(())
     }
 }
@@ -151,7 +162,8 @@ pub fn work_of_run(problem: &Problem, solver: &Solver, directions: usize, sample
 pub fn work_of_evaluation(problem: &Problem, directions: usize) -> f64 {
     let weights = problem.shared.len() - problem.parameter_count();
     let passes = if directions > 0 { 2.0 } else { 1.0 };
-    passes * (150.0 + 0.8 * (problem.system.cells() * weights) as f64) + 5.0 * (problem.system.size() * (1 + directions)) as f64
+    passes * (150.0 + 0.8 * (problem.system.cells() * weights) as f64)
+        + 5.0 * (problem.system.size() * (1 + directions)) as f64
 }
 
 fn schedule(Ground { problem, tracks }: &Ground, run: usize, span: Span, share: f64) -> Vec<Visit> {

@@ -44,7 +44,7 @@ pub fn small_run(model: &Model) -> Result<Option<Model>, LearnError> {
     if model.time.live {
         small.time.live = false;
         small.time.end = telling_end(&small)?;
-        small.time.save = small.time.span() / super::prepare::tune("FR", FRAMES);
+        small.time.save = small.time.span() / FRAMES;
     }
     Ok(Some(small))
 }

@@ -49,23 +49,34 @@ pub fn survey(ground: &Ground, unknowns: &[f64]) -> Vec<Snapshot> {
         });
     }
     let reach = |column: usize| {
-        best_reach(&snapshots.iter().map(|snapshot| (&tracks.runs[snapshot.run][column], snapshot.t)).collect::<Vec<_>>())
+        best_reach(
+            &snapshots.iter().map(|snapshot| (&tracks.runs[snapshot.run][column], snapshot.t)).collect::<Vec<_>>(),
+        )
     };
     let reaches: Vec<usize> = (0..problem.fields.len()).map(reach).collect();
     let mut sampler = Sampler { even: EVEN_SAMPLES.div_ceil(snapshots.len()), offered: 0, seen: HashSet::new() };
     for snapshot in &mut snapshots {
-        let smoothed: Vec<_> = reaches.iter().enumerate().map(|(column, &reach)| overlay(ground, snapshot, column, reach)).collect();
+        let smoothed: Vec<_> =
+            reaches.iter().enumerate().map(|(column, &reach)| overlay(ground, snapshot, column, reach)).collect();
         snapshot.cells = sampler.cells(problem, &snapshot.state);
-        let sampled = |smoothed: Smoothed| snapshot.cells.iter().map(|&cell| (smoothed.slopes[cell], smoothed.doubts[cell])).collect();
+        let sampled = |smoothed: Smoothed| {
+            snapshot.cells.iter().map(|&cell| (smoothed.slopes[cell], smoothed.doubts[cell])).collect()
+        };
         snapshot.slopes = smoothed.into_iter().map(|smoothed| smoothed.map(sampled)).collect();
     }
     snapshots
 }
 
 /// Writes an observed state into a snapshot, smoothed if there are data on both sides.
-fn overlay(Ground { problem, tracks }: &Ground, snapshot: &mut Snapshot, column: usize, reach: usize) -> Option<Smoothed> {
+fn overlay(
+    Ground { problem, tracks }: &Ground,
+    snapshot: &mut Snapshot,
+    column: usize,
+    reach: usize,
+) -> Option<Smoothed> {
     let (track, t, field) = (&tracks.runs[snapshot.run][column], snapshot.t, problem.fields[column]);
-    let smoothed = smooth(track, t, reach).filter(|_| (track.times[0]..=track.times[track.times.len() - 1]).contains(&t));
+    let smoothed =
+        smooth(track, t, reach).filter(|_| (track.times[0]..=track.times[track.times.len() - 1]).contains(&t));
     let plane = smoothed.as_ref().map(|smoothed| smoothed.values.as_slice()).or(track.at(t))?;
     let floor = if problem.model.states[field].nonnegative { 0.0 } else { f64::NEG_INFINITY };
     snapshot.state[field * plane.len()..].iter_mut().zip(plane).for_each(|(state, value)| *state = value.max(floor));
@@ -86,7 +97,8 @@ impl Sampler {
         let is_taken = |&cell: &usize| {
             self.offered += 1;
             let observed = problem.fields.iter().zip(&problem.scales);
-            let kind = observed.map(|(field, scale)| (state[field * cells + cell] / (LIKENESS * scale.spread)).floor() as i64);
+            let kind =
+                observed.map(|(field, scale)| (state[field * cells + cell] / (LIKENESS * scale.spread)).floor() as i64);
             let is_rare = rare < 2 * self.even && self.seen.insert(kind.collect());
             rare += usize::from(is_rare);
             is_rare || is_picked(self.offered, self.even as f64 / cells as f64)
@@ -97,9 +109,18 @@ impl Sampler {
 
 fn blank_snapshots(problem: &Problem, unknowns: &[f64]) -> Vec<Snapshot> {
     let frames = || {
-        problem.data.runs.iter().enumerate().flat_map(|(index, run)| run.training_frames().map(move |(t, _)| (index, t)))
+        problem
+            .data
+            .runs
+            .iter()
+            .enumerate()
+            .flat_map(|(index, run)| run.training_frames().map(move |(t, _)| (index, t)))
     };
-    let wanted = if problem.system.cells() == 1 { MOST_FRAMES } else { (MOST_VALUES / problem.system.size()).clamp(12, MOST_FRAMES / 4) };
+    let wanted = if problem.system.cells() == 1 {
+        MOST_FRAMES
+    } else {
+        (MOST_VALUES / problem.system.size()).clamp(12, MOST_FRAMES / 4)
+    };
     let share = wanted as f64 / frames().count() as f64;
     let mut system = problem.system.clone();
     let snapshot = |(_, (run, t)): (usize, (usize, f64))| {

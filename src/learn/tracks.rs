@@ -77,7 +77,11 @@ impl Tracks {
         let changes: Vec<_> = columns.map(|column| tracks.changes(column, problem.scales[column].spread)).collect();
         let span = problem.longest_span();
         let soonest = |growth: &dyn Fn(&[Change]) -> f64| {
-            changes.iter().filter_map(|changes| time_to_grow(changes, growth(changes))).reduce(f64::min).unwrap_or(span / 8.0)
+            changes
+                .iter()
+                .filter_map(|changes| time_to_grow(changes, growth(changes)))
+                .reduce(f64::min)
+                .unwrap_or(span / 8.0)
         };
         tracks.pace = soonest(&|_| MARKED);
         tracks.leg = soonest(&|changes| MARKED.min(20.0 * noise(changes))).max(tracks.pace.min(span / MOST_LEGS));
@@ -92,7 +96,8 @@ impl Tracks {
     /// At lags of 1, 2, 4 … frames, up to an eighth of the run.
     fn changes(&self, column: usize, spread: f64) -> Vec<Change> {
         let longest = self.runs.iter().map(|run| run[column].times.len()).max().unwrap_or(0);
-        let lags = std::iter::successors(Some(1), |lag| Some(2 * lag)).take_while(|&lag| lag == 1 || 8 * lag <= longest);
+        let lags =
+            std::iter::successors(Some(1), |lag| Some(2 * lag)).take_while(|&lag| lag == 1 || 8 * lag <= longest);
         lags.map_while(|lag| self.change(column, lag, spread)).collect()
     }
 

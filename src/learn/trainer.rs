@@ -5,28 +5,27 @@ use std::collections::VecDeque;
 use web_time::Instant;
 
 use super::plan::{self, Attempt};
-use super::score::{Score, baseline_loss};
+use super::score::Score;
 use super::search::Search;
 use super::stage::Ending;
-use super::workshop::{EXACT, Workshop};
+use super::workshop::{EXACT, TOLERABLE, Workshop};
 use super::{Finish, Fit, LearnError, Optimiser, Record, Settings, StartRule, fit};
 use crate::data::Dataset;
 use crate::model::Model;
 
 /// Each time this much more work has been done, a network's loss may be ten times larger and still do.
 const PATIENCE: f64 = 1.5e9;
-/// The largest scaled loss that patience ever settles for.
-const TOLERABLE: f64 = 1e-3;
 /// Training ends after this much work, or after that of so many free runs if that is more.
 const MOST_WORK: f64 = 2e10;
-const MOST_FREE_RUNS: f64 = 1000.0;
+const MOST_FREE_RUNS: f64 = 300.0;
 
 pub struct Trainer {
     search: Search,
     attempts: VecDeque<Attempt>,
     history: Vec<Record>,
     finish: Option<Finish>,
-    baseline_loss: f64,
+    /// The least work that a successful free run has taken.
+    free_run_work: Option<f64>,
     seconds: f64,
 }
 
@@ -35,10 +34,10 @@ impl Trainer {
         let clock = Instant::now();
         let workshop = Workshop::new(model, data, settings)?;
         let mut attempts = plan::attempts(workshop.near(), settings, workshop.coarse.is_some());
-        let baseline_loss = baseline_loss(&workshop.fine.problem);
         let mut search = Search::new(workshop);
         search.begin(attempts.pop_front().unwrap_or_default());
-        let mut trainer = Self { search, attempts, history: Vec::new(), finish: None, baseline_loss, seconds: 0.0 };
+        let mut trainer =
+            Self { search, attempts, history: Vec::new(), finish: None, free_run_work: None, seconds: 0.0 };
         let score = trainer.score();
         if trainer.search.unknowns.is_empty() {
             trainer.finish = Some(failure(&score).unwrap_or(Finish::Converged));
@@ -83,15 +82,11 @@ impl Trainer {
 
     /// What each observed state's mean scores.
     pub fn baseline_loss(&self) -> f64 {
-        self.baseline_loss
+        self.search.workshop.baseline_loss
     }
 
     pub fn start_rule(&self) -> StartRule {
         self.search.workshop.fine.problem.rule
-    }
-
-    pub fn work(&self) -> f64 {
-        self.search.work()
     }
 
     /// Whether a model made the data.
@@ -101,7 +96,7 @@ impl Trainer {
 
     /// The fit as it stood at an entry of the history, without standard errors.
     pub fn fit_at(&self, record: usize) -> Fit {
-        Fit::new(&self.search.workshop, &self.history[record.min(self.history.len() - 1)], self.baseline_loss)
+        Fit::new(&self.search.workshop, &self.history[record.min(self.history.len() - 1)])
     }
 
     /// The result so far.
@@ -116,6 +111,8 @@ impl Trainer {
 
     fn record(&mut self, clock: Instant) {
         let Score { loss, scaled_loss, held_out_loss, .. } = self.score();
+        let work = loss.is_finite().then_some(self.search.judge.last_work);
+        self.free_run_work = self.free_run_work.into_iter().chain(work).reduce(f64::min);
         self.seconds += clock.elapsed().as_secs_f64();
         let Search { iterations: iteration, stage, .. } = self.search;
         let unknowns = self.search.unknowns.clone();
@@ -131,10 +128,10 @@ impl Trainer {
     }
 
     fn is_out_of_iterations(&self) -> bool {
-        let Search { workshop, judge, solved_iterations, .. } = &self.search;
+        let Search { workshop, solved_iterations, .. } = &self.search;
         match workshop.settings.iterations {
             Some(limit) => *solved_iterations >= limit,
-            None => self.search.work() > MOST_WORK.max(MOST_FREE_RUNS * judge.last_work),
+            None => self.search.work() > MOST_WORK.max(MOST_FREE_RUNS * self.free_run_work.unwrap_or(0.0)),
         }
     }
 
@@ -159,7 +156,8 @@ impl Trainer {
             return Some(Finish::Limit);
         }
         let ending = ending?;
-        let is_poor = (score.scaled_loss > 0.03 && !score.is_noise()) || (score.scaled_loss > 1e-4 && score.correlation.abs() > 0.5);
+        let is_poor = (score.scaled_loss > 0.03 && !score.is_noise())
+            || (score.scaled_loss > 1e-4 && score.correlation.abs() > 0.5);
         if is_poor && let Some(attempt) = self.attempts.pop_front() {
             self.search.begin(attempt);
             return None;
@@ -177,7 +175,9 @@ impl Trainer {
         let has_networks = self.search.workshop.fine.problem.has_networks();
         // A slightly worse fit that came later is the smoother one, so it stays.
         let margin = if has_networks { 1.2 } else { 1.0 };
-        let best = best.filter(|best| !matches!(finish, Finish::Goal | Finish::Sensitive) && margin * best.scaled_loss < last.scaled_loss);
+        let best = best.filter(|best| {
+            !matches!(finish, Finish::Goal | Finish::Sensitive) && margin * best.scaled_loss < last.scaled_loss
+        });
         let went_back = best.inspect(|best| self.search.unknowns.clone_from(&best.unknowns)).is_some();
         let score = self.score();
         match finish {

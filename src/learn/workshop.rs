@@ -19,6 +19,8 @@ use crate::model::Model;
 
 /// A network whose scaled loss is this small is as good as the solver's accuracy warrants.
 pub const EXACT: f64 = 1e-7;
+/// The largest scaled loss that is ever settled for, when more would take long.
+pub const TOLERABLE: f64 = 1e-3;
 /// With fewer unknowns than this, the fine grid's own derivatives are cheap enough.
 const FEWEST_FOR_COARSE: usize = 8;
 /// With more numbers than this in the tangents, a backward pass gives a gradient sooner.
@@ -29,6 +31,7 @@ pub struct Workshop {
     pub fine: Ground,
     pub coarse: Option<Ground>,
     pub values: usize,
+    pub baseline_loss: f64,
     /// Taken on [`Self::near`].
     snapshots: Vec<Snapshot>,
 }
@@ -51,6 +54,7 @@ impl Workshop {
             settings: settings.clone(),
             coarse: coarsen(&problem)?,
             values: score::value_count(&problem),
+            baseline_loss: score::baseline_loss(&problem),
             snapshots: Vec::new(),
             fine,
         };
@@ -81,10 +85,11 @@ impl Workshop {
         let problem = &self.near().problem;
         let examples = match stage {
             Stage::Guess => match_guess(problem, &self.snapshots, unknowns, &self.settings.guess).ok()?,
-            _ => Some(match_slopes(problem, &self.snapshots, unknowns, is_again)).filter(|examples| !examples.is_empty())?,
+            _ => Some(match_slopes(problem, &self.snapshots, unknowns, is_again))
+                .filter(|examples| !examples.is_empty())?,
         };
         let objective = Regression::new(problem, examples, prepare::movable(problem));
-        let enough = Enough { iterations: prepare::tune("CI", 80.0) as usize, cost: EXACT, window: 4, gain: prepare::tune("CG", 0.05) };
+        let enough = Enough { iterations: 80, cost: EXACT, window: 4, gain: 0.05 };
         Some(Running::new(stage, Box::new(objective), Box::new(Levenberg::new(prior.clone())), enough))
     }
 
@@ -93,7 +98,9 @@ impl Workshop {
         // A first-order method needs this many times the iterations.
         let (minimiser, shared, patience): (Box<dyn Minimiser>, _, _) = match self.settings.optimiser {
             Optimiser::LevenbergMarquardt => {
-                (Box::new(Levenberg::new(prior.clone())), prepare::movable(&ground.problem), 1)
+                let minimiser = Levenberg::new(prior.clone());
+                let minimiser = if effort == Effort::Polish { minimiser.undamped() } else { minimiser };
+                (Box::new(minimiser), prepare::movable(&ground.problem), 1)
             }
             Optimiser::Lbfgs => (Box::new(Lbfgs::default()), every(), 6),
             Optimiser::Adam => (Box::new(Adam::new(self.settings.learning_rate)), every(), 15),
@@ -106,7 +113,8 @@ impl Workshop {
             Some(method) => method != Method::Forward,
             None => ground.problem.shared.len() * ground.problem.system.size() > MOST_TANGENTS,
         };
-        let objective: Box<dyn Objective> = if is_backward { Box::new(Adjoint::new(shooting, self.settings.gradient)) } else { Box::new(shooting) };
+        let objective: Box<dyn Objective> =
+            if is_backward { Box::new(Adjoint::new(shooting, self.settings.gradient)) } else { Box::new(shooting) };
         Running::new(stage, objective, minimiser, enough)
     }
 
@@ -117,6 +125,10 @@ impl Workshop {
         match effort {
             Effort::Brief => Enough { iterations: 12, cost: 1e-5, window: 3, gain: 0.1 },
             Effort::Thorough => Enough { iterations: 40, cost: 0.3 * EXACT, window: 4, gain: 0.05 },
+            Effort::Polish if self.fine.problem.has_networks() => {
+                Enough { iterations: 3, cost: 0.0, window: 1, gain: 0.05 }
+            }
+            Effort::Polish => Enough { iterations: 10, cost: 1e-20, window: 1, gain: 0.01 / self.values as f64 },
             Effort::Final if !self.settings.regularise => Enough { iterations: last, cost: 0.0, window: 10, gain: 0.0 },
             Effort::Final if self.fine.problem.has_networks() => {
                 Enough { iterations: last, cost: 0.0, window: 4, gain: insignificant }

@@ -91,6 +91,24 @@ impl Levenberg {
     }
 }
 
+/// The effective number of unknowns, if the rows are so few that it matters to the estimate of the noise.
+fn freedom(normal: &Normal, pulls: &[(f64, f64)]) -> Option<f64> {
+    let count = pulls.len() + normal.own_in_use();
+    if normal.rows > 10 * count || pulls.iter().all(|pull| pull.0 == 0.0) {
+        return None;
+    }
+    let floor = 1e-14 * normal.typical_curvature();
+    let strength = |index: usize| floor + pulls.get(index).map_or(0.0, |pull| pull.0);
+    let held: f64 = normal
+        .factor(strength)?
+        .variances()
+        .iter()
+        .enumerate()
+        .map(|(index, variance)| variance * strength(index))
+        .sum();
+    Some(count as f64 - held)
+}
+
 impl Minimiser for Levenberg {
     fn iterate(
         &mut self,
@@ -109,18 +127,8 @@ impl Minimiser for Levenberg {
         let before = normal.sum_of_squares + target.penalty(std::iter::repeat(0.0));
         let curvature = normal.typical_curvature();
 
-        let scarce = normal.rows < 10 * target.pulls.len() && target.pulls.iter().any(|pull| pull.0 > 0.0);
-        if scarce
-            && self.iterations % 4 == 0
-            && let Some(factor) = normal.factor(|index| target.pulls[index].0 + 1e-14 * curvature)
-        {
-            let held: f64 = factor
-                .variances()
-                .iter()
-                .zip(&target.pulls)
-                .map(|(variance, pull)| variance * (pull.0 + 1e-14 * curvature))
-                .sum();
-            self.freedom = target.pulls.len() as f64 - held;
+        if self.iterations.is_multiple_of(4) {
+            self.freedom = freedom(&normal, &target.pulls[..objective.columns().shared.len()]).unwrap_or(self.freedom);
         }
         self.iterations += 1;
 

@@ -76,7 +76,16 @@ impl Normal {
     /// The mean of JᵀJ's diagonal.
     pub fn typical_curvature(&self) -> f64 {
         let own = |border: &DMatrix<f64>| border.rows(self.shared.nrows(), self.columns.own).trace();
-        (self.shared.trace() + self.borders.iter().map(own).sum::<f64>()) / self.columns.count() as f64
+        (self.shared.trace() + self.borders.iter().map(own).sum::<f64>())
+            / (self.shared.nrows() + self.own_in_use()) as f64
+    }
+
+    /// How many of the runs' own unknowns have any effect.
+    pub fn own_in_use(&self) -> usize {
+        let shared = self.shared.nrows();
+        let in_use =
+            |border: &DMatrix<f64>| (0..self.columns.own).filter(|&own| border[(shared + own, own)] > 0.0).count();
+        self.borders.iter().map(in_use).sum()
     }
 
     /// A shared unknown's entry on JᵀJ's diagonal.
