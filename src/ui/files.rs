@@ -38,9 +38,7 @@ pub fn OpenModel() -> Html {
     };
     let onchange = |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            spawn_local(async move { dispatch(read_model(&file).await.map_or_else(Action::Notify, Action::Open)) });
-        }
+        input.files().and_then(|files| files.get(0)).into_iter().for_each(open_model);
         input.set_value("");
     };
     html! {
@@ -49,6 +47,10 @@ pub fn OpenModel() -> Html {
             <input ref={input} type="file" accept=".toml,.txt" aria-label="Model file" hidden=true {onchange} />
         </>
     }
+}
+
+pub fn open_model(file: File) {
+    spawn_local(async move { dispatch(read_model(&file).await.map_or_else(Action::Notify, Action::Open)) });
 }
 
 async fn read_model(file: &File) -> Result<String, String> {

@@ -23,5 +23,6 @@ pub fn start() {
     // Any update puts the first question to the solver.
     store::update(|_| ());
     api::install();
+    learn::accept_drops();
     yew::Renderer::<shell::Shell>::new().render();
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { enter, LOGISTIC, openLearn, progress, score, train } from "./support/learn.ts";
-import { button, DECAY, figure, lastRow, pixels, test } from "./support/page.ts";
+import { button, DECAY, figure, lastRow, openModel, pixels, test } from "./support/page.ts";
 
 /** Decay at the rate 0.7 with a fixed ripple on it, as a German spreadsheet saves it. */
 function sheet(header = "Zeit;Menge"): string {
@@ -13,7 +13,7 @@ const pick = (page: Page, text: string): Promise<void> =>
   page.getByLabel("Table file").setInputFiles({ name: "decay.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
 
 const transfer = (page: Page, event: "drop" | "paste", text: string): Promise<void> =>
-  page.locator(".learn").evaluate(
+  page.locator("main").evaluate(
     (zone, [event, text]) => {
       const dataTransfer = new DataTransfer();
       if (event === "paste") dataTransfer.setData("text/plain", text);
@@ -27,7 +27,7 @@ const transfer = (page: Page, event: "drop" | "paste", text: string): Promise<vo
 test("a picked table is matched by hand, and a ticked parameter comes back with its error", async ({ page }) => {
   await openLearn(page, DECAY);
   await pick(page, sheet("a;b"));
-  await expect(page.getByRole("alert")).toContainText("no column clearly holds the time");
+  await expect(page.getByRole("alert")).toContainText("no column is taken for");
   await page.getByRole("combobox", { name: "a", exact: true }).selectOption("time t");
   await page.getByRole("combobox", { name: "b", exact: true }).selectOption("state u");
   await expect(page.getByRole("alert")).toBeHidden();
@@ -43,7 +43,7 @@ test("a picked table is matched by hand, and a ticked parameter comes back with 
 });
 
 test("a table can be dropped or pasted, and its text stays text", async ({ page }) => {
-  await openLearn(page, DECAY);
+  await openModel(page, DECAY);
   await transfer(page, "drop", sheet("t;u"));
   await expect(page.locator(".preview summary")).toContainText("dropped.csv: 21 rows");
   await transfer(page, "paste", "t\tu\t<b>note</b>\n0\t1\t<img src=x>\n1\t0.5\t\n2\t0.2\t\n");
@@ -127,6 +127,6 @@ outputs = ["g"]
 `,
   );
   await train(page);
-  await expect(page.getByText("One of several formulas that fit")).toBeVisible();
+  await expect(page.getByText("Formula in doubt")).toBeVisible();
   await expect(page.locator(".formulas .banner")).toContainText("cannot tell");
 });

@@ -13,7 +13,7 @@ test("Train learns the tutorial's term, and every view shows it", async ({ page 
   await train(page);
   expect(await score(page, "Loss")).toBeLessThanOrEqual(1e-4);
   expect(await pixels(page, "Learned g")).not.toBe(untrained);
-  for (const name of ["Model: U", "True g", "Loss", "At (0.53, 0.53)"]) await expect(figure(page, name)).toBeVisible();
+  for (const name of ["Model: U", "True g", "Loss", "At x = 0.53, y = 0.53"]) await expect(figure(page, name)).toBeVisible();
   await expect(page.locator(".layer.hidden canvas")).toHaveCount(16);
   await expect(page.locator(".answer math").last()).toHaveText(/U2.*V/);
 

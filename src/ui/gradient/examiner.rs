@@ -6,15 +6,15 @@ use futures_channel::oneshot;
 
 use crate::{
     gradient::{Method, Outcome},
-    ui::{learn::Shared, store::update},
+    ui::{
+        learn::{PATIENCE_SECONDS, Shared},
+        store::update,
+    },
     worker::{
         Bridge, Notice,
         training::{self, News, Reference, Reply, Request, Subject},
     },
 };
-
-/// A worker that has been silent for longer is replaced, rather than waited for.
-const PATIENCE_SECONDS: f64 = 1.0;
 
 #[derive(Default)]
 pub struct Examiner {

@@ -84,7 +84,7 @@ fn traces(runs: &Runs) -> Html {
     html! {
         <div class="figures traces">
             {for charts}
-            <Chart title="Model less data" x={Axis::new("t")} y={Axis::new("")} series={errors.collect::<Vec<_>>()} />
+            <Chart title="Residuals" x={Axis::new("t")} y={Axis::new("")} series={errors.collect::<Vec<_>>()} />
         </div>
     }
 }
@@ -92,17 +92,18 @@ fn traces(runs: &Runs) -> Html {
 /// All states of a field at one place.
 pub fn probe_traces(runs: &Runs) -> Html {
     let Some(fields) = &runs.fields else { return Html::default() };
-    let place: Vec<_> = runs.place.iter().map(|&value| with_digits(value, 2)).collect();
+    let place: Vec<_> =
+        ["x", "y"].iter().zip(&runs.place).map(|(axis, &at)| format!("{axis} = {}", with_digits(at, 2))).collect();
     let all = runs.traces.iter().enumerate().flat_map(|(index, trace)| {
         let mut series = series(trace, Ink::Series(index), Ink::Series(index), &trace.state);
         series
             .iter_mut()
-            .filter(|series| index > 0 && series.mark != Mark::Line)
+            .filter(|series| series.mark == Mark::Dots || (index > 0 && series.mark == Mark::Rings))
             .for_each(|dots| dots.label = "".into());
         series
     });
     html! {
-        <Chart title={format!("At ({})", place.join(", "))} x={Axis::new("t")} y={beside_data(&runs.traces.iter().collect::<Vec<_>>())}
+        <Chart title={format!("At {}", place.join(", "))} x={Axis::new("t")} y={beside_data(&runs.traces.iter().collect::<Vec<_>>())}
             series={all.collect::<Vec<_>>()} cursor={fields.times.get(fields.frame).copied()} />
     }
 }

@@ -28,10 +28,10 @@ pub fn answer(view: &View) -> Html {
     let label = match view.look.candidate {
         _ if !view.finished => format!("Looking for a formula: {:.0}%", 100.0 * findings.progress),
         Some(index) if Some(index) != findings.proposed => "Chosen formula".into(),
-        _ if findings.ambiguity.is_some() => "One of several formulas that fit".into(),
+        _ if findings.ambiguity.is_some() => "Formula in doubt: see below".into(),
         _ => "Proposed formula".into(),
     };
-    html! { <div class="answer"><dt>{label}</dt><dd>{chosen(view).map_or_else(|| "…".into(), typeset)}</dd></div> }
+    html! { <div class="answer"><dt>{label}</dt><dd>{chosen(view).map_or_else(|| if view.finished { "none" } else { "…" }.into(), typeset)}</dd></div> }
 }
 
 fn formulas(candidate: &Candidate) -> impl Iterator<Item = (&String, Expr)> {
@@ -62,9 +62,7 @@ fn shortened(mut expr: Expr) -> Expr {
 }
 
 pub fn section(view: &View, figures: &Figures) -> Html {
-    let Some(findings) = view.findings.as_ref().filter(|findings| !findings.candidates.is_empty()) else {
-        return keeping(view);
-    };
+    let Some(findings) = &view.findings else { return keeping(view) };
     let picked = view.look.candidate.or(findings.proposed);
     let rows = findings.candidates.iter().enumerate().map(|(index, candidate)| {
         let onclick = move |_| {
@@ -98,7 +96,7 @@ pub fn section(view: &View, figures: &Figures) -> Html {
         <section class="formulas">
             <h2>{"From the network to a formula"}</h2>
             if let Some(ambiguity) = &findings.ambiguity { <p class="banner" role="status">{&ambiguity.message}</p> }
-            <div class="figures">
+            <div class="figures front">
                 <div class="candidates" role="group" aria-label="Candidates">
                     <p class="row spread note"><span>{"Click one to put it in the equation."}</span><span>{"loss"}</span></p>
                     {for rows}

@@ -30,6 +30,7 @@ pub fn headline(view: &View, figures: &Figures, overview: &Overview) -> Html {
                 {for step.and_then(|step| step.held_out_loss).map(|loss| score("Held out", loss))}
                 {score("A flat line scores", overview.baseline_loss)}
                 {formulas::answer(view)}
+                {for formulas::chosen(view).map(|candidate| score("Its loss", candidate.loss))}
                 {parameters}
             </dl>
             {look_at("Run", &overview.runs, view.look.run, |look, run| look.run = run)}

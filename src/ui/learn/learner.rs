@@ -20,7 +20,9 @@ use crate::{
     },
 };
 
-const MOST_EARLIER: usize = 5;
+/// A busy worker that has been silent for longer is replaced, rather than waited for.
+pub const PATIENCE_SECONDS: f64 = 2.0;
+const MOST_EARLIER: usize = 4;
 
 /// Large and never changed, so compared by its address.
 #[derive(Default)]
@@ -58,6 +60,7 @@ pub struct Learner {
     bridge: Option<Bridge<Request, Reply>>,
     serial: u32,
     called: f64,
+    last_heard: f64,
     file_sent: Option<u32>,
     caller: Option<oneshot::Sender<Result<String, String>>>,
     pub upload: Option<Upload>,
@@ -127,7 +130,10 @@ impl Store {
             model.states.iter().map(|state| &state.name).eq(self.model.states.iter().map(|state| &state.name));
         if let Some(upload) = self.learner.upload.as_mut().filter(|_| !has_same_states) {
             upload.reading.matching = None;
-            upload.in_use &= model.title == self.model.title;
+            // A table that suited another model is put aside. One that did not may be meant for this one.
+            let did_suit = reading(&job).is_some_and(|read| read.file == upload.reading.file)
+                && self.learner.view.refusal.is_none();
+            upload.in_use &= !did_suit || model.title == self.model.title;
         }
         let is_same_subject = has_same_states
             && model.title == self.model.title
@@ -143,6 +149,10 @@ impl Store {
         let job = self.wanted_job();
         let (learner, old) = (&mut self.learner, &self.model);
         let last = std::mem::take(&mut learner.view);
+        let is_busy = last.running || (last.steps.is_empty() && last.refusal.is_none());
+        if is_busy && training::now() - learner.last_heard > PATIENCE_SECONDS {
+            (learner.bridge, learner.file_sent) = (None, None);
+        }
         let mut view = View { look: Look { record: None, candidate: None, ..last.look }, ..View::default() };
         let mut model = Shared::from(Model::clone(old));
         if let Some((before, known)) = last.job {
@@ -167,7 +177,7 @@ impl Store {
             }
         }
         view.job = Some((job.into(), model));
-        (learner.view, learner.called) = (view, training::now());
+        (learner.view, learner.called, learner.last_heard) = (view, training::now(), training::now());
         learner.answer(Err("the training was replaced by another".into()));
         learner.send_job();
     }
@@ -287,6 +297,7 @@ impl Learner {
 
 fn hear(store: &mut Store, notice: Notice<Reply>) {
     let learner = &mut store.learner;
+    learner.last_heard = training::now();
     match notice {
         Notice::Reply(Reply { serial, news }) if serial == learner.serial => learner.take(news),
         Notice::Reply(_) => {}

@@ -21,7 +21,10 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use self::learner::View;
-pub use self::learner::{Learner, Shared};
+pub use self::{
+    learner::{Learner, PATIENCE_SECONDS, Shared},
+    table::accept_drops,
+};
 use super::{
     parts::{Choice, Equations},
     store::{self, Action, Store, dispatch, update, use_app, use_store},
@@ -44,10 +47,10 @@ pub fn LearnTab() -> Html {
     use_effect_with(job, |_| update(Store::follow_settings));
     html! {
         <>
-            <table::DropZone>
+            <div class="workspace learn">
                 <Side />
                 <Stage />
-            </table::DropZone>
+            </div>
             <transport::Transport />
         </>
     }

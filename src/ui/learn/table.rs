@@ -5,12 +5,14 @@ use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{ClipboardEvent, DataTransfer, File, HtmlInputElement};
-use yew::{html::ChildrenProps, prelude::*};
+use yew::prelude::*;
 
 use crate::{
     data::{MAX_BYTES, Role},
     ui::{
+        files,
         parts::Choice,
+        state::Tab,
         store::{Action, dispatch, update, use_app, use_store},
     },
     worker::training::Reading,
@@ -28,61 +30,58 @@ fn take_file(file: File) {
             )));
         }
         match JsFuture::from(file.array_buffer()).await {
-            Ok(bytes) => update(|store| store.learner.take_table(name, Uint8Array::new(&bytes).to_vec())),
+            Ok(bytes) => {
+                update(|store| store.learner.take_table(name, Uint8Array::new(&bytes).to_vec()));
+                dispatch(Action::Tab(Tab::Learn));
+            }
             Err(_) => dispatch(Action::Notify(format!("{name} could not be read. Check that it is still there."))),
         }
     });
 }
 
-/// Spreadsheets put a picture of the cells beside their text, so text comes first.
-fn take_transfer(transfer: &DataTransfer) -> bool {
-    let text = transfer.get_data("text/plain").ok().filter(|text| text.trim().contains(['\n', '\r']));
-    match (text, transfer.files().and_then(|files| files.get(0))) {
-        (Some(text), _) => update(|store| store.learner.take_table("Pasted table".into(), text.into_bytes())),
-        (None, Some(file)) => take_file(file),
-        (None, None) => return false,
+fn files_of(event: &Event) -> Option<DataTransfer> {
+    event.dyn_ref::<DragEvent>()?.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))
+}
+
+/// Has the whole page take a dropped file: a model by its ending, and anything else as a table.
+pub fn accept_drops() {
+    for kind in ["dragover", "dragleave", "drop"] {
+        let options = EventListenerOptions::enable_prevent_default();
+        let listener = EventListener::new_with_options(&gloo_utils::window(), kind, options, move |event| {
+            let Some(transfer) = files_of(event) else { return };
+            event.prevent_default();
+            let _ = gloo_utils::body().toggle_attribute_with_force("data-dropping", kind == "dragover");
+            match transfer.files().and_then(|files| files.get(0)).filter(|_| kind == "drop") {
+                Some(file) if file.name().ends_with(".toml") => files::open_model(file),
+                Some(file) => take_file(file),
+                None => {}
+            }
+        });
+        listener.forget();
     }
-    true
 }
 
 pub fn reread(change: impl FnOnce(&mut Reading)) {
     update(|store| store.learner.upload.as_mut().map(|upload| change(&mut upload.reading)));
 }
 
-/// The whole tab takes a table that is dropped or pasted on it.
+/// While this is on show, a table can be pasted anywhere. The box is for phones, which paste only into one.
 #[component]
-pub fn DropZone(props: &ChildrenProps) -> Html {
-    let hovering = use_state_eq(|| false);
+pub fn PasteBox() -> Html {
     use_effect_with((), |()| {
         let options = EventListenerOptions::enable_prevent_default();
         let paste = EventListener::new_with_options(&gloo_utils::window(), "paste", options, |event| {
-            if event.dyn_ref().and_then(ClipboardEvent::clipboard_data).as_ref().is_some_and(take_transfer) {
+            let text = event
+                .dyn_ref()
+                .and_then(ClipboardEvent::clipboard_data)
+                .and_then(|data| data.get_data("text/plain").ok());
+            if let Some(text) = text.filter(|text| text.trim().contains(['\n', '\r'])) {
                 event.prevent_default();
+                update(|store| store.learner.take_table("Pasted table".into(), text.into_bytes()));
             }
         });
         move || drop(paste)
     });
-    let hover = |is_over: bool| {
-        let hovering = hovering.setter();
-        Callback::from(move |event: DragEvent| {
-            event.prevent_default();
-            hovering.set(is_over);
-        })
-    };
-    let ondrop = hover(false).reform(|event: DragEvent| {
-        event.data_transfer().as_ref().map(take_transfer);
-        event
-    });
-    html! {
-        <div class={classes!("workspace", "learn", hovering.then_some("hovering"))} ondragover={hover(true)} ondragleave={hover(false)} {ondrop}>
-            {props.children.clone()}
-        </div>
-    }
-}
-
-/// Somewhere to paste on a phone. The drop zone takes what comes.
-#[component]
-pub fn PasteBox() -> Html {
     let oninput = |event: InputEvent| {
         event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().set_value("");
         dispatch(Action::Notify("Paste a whole table: a row of names, then rows of numbers.".into()));
@@ -151,6 +150,10 @@ pub fn Preview() -> Html {
         <details class="fold preview" open={!has_begun}>
             <summary><b>{&upload.name}</b>{format!(": {} rows. Check what each column is taken for.", preview.rows)}</summary>
             <div><table><thead><tr>{for headers}</tr></thead><tbody>{for rows}</tbody></table></div>
+            <p class="note">
+                {preview.notes.join(" ")}
+                if preview.runs.len() < 2 { {" If the table holds several experiments, mark the column that tells them apart as “run”."} }
+            </p>
         </details>
     }
 }

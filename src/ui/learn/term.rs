@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{fields::axis, learner::View, look_at};
 use crate::{
     ui::parts::{Axis, Chart, Heatmap, Ink, Mark, Series, number, with_digits},
-    worker::training::{Point, SIDE, TermPicture, extent},
+    worker::training::{Misfit, Point, SIDE, TermPicture, extent},
 };
 
 pub fn pictures(view: &View, picture: &TermPicture) -> Html {
@@ -37,13 +37,7 @@ fn original_name(view: &View) -> &'static str {
 pub fn remarks(view: &View, picture: &TermPicture) -> Html {
     let outputs = view.job.iter().flat_map(|(_, model)| &model.learn.networks).flat_map(|network| &network.outputs);
     let choice = look_at("Term", outputs, view.look.output, |look, output| look.output = output);
-    let off = |(error, size): Point| {
-        if size > 0.0 { format!("{}%", with_digits(100.0 * error / size, 2)) } else { with_digits(error, 2) }
-    };
-    let original = original_name(view).to_lowercase();
-    let misfit = picture.misfits.map(|[near, all]| {
-        format!("It is {} off the {original} term at the data, and {} over the whole picture.", off(near), off(all))
-    });
+    let misfit = picture.misfits.map(|misfits| describe(misfits, &original_name(view).to_lowercase()));
     let resting = picture.resting.iter().map(|(name, value)| format!("Drawn at {name} = {}.", number(*value)));
     let guess = if picture.axes.len() == 1 {
         "Where dashed, the network is guessing."
@@ -52,6 +46,24 @@ pub fn remarks(view: &View, picture: &TermPicture) -> Html {
     };
     let sentences: Vec<_> = [guess.to_owned()].into_iter().chain(misfit).chain(resting).collect();
     html! { <div class="row framing">{choice}<p class="note">{sentences.join(" ")}</p></div> }
+}
+
+fn describe([near, all]: [Misfit; 2], original: &str) -> String {
+    let off = |error: f64, size: f64| {
+        if size > 0.0 { format!("{}%", with_digits(100.0 * error / size, 2)) } else { with_digits(error, 2) }
+    };
+    // Under a derivative, say, no data can fix a term's constant.
+    let rest = (near.error.powi(2) - near.offset.powi(2)).max(0.0).sqrt();
+    if rest < 0.05 * near.error.min(near.size) {
+        let offset = with_digits(near.offset, 2);
+        format!(
+            "Apart from a constant of {offset}, it is {} off the {original} term at the data.",
+            off(rest, near.size)
+        )
+    } else {
+        let (near, all) = (off(near.error, near.size), off(all.error, all.size));
+        format!("It is {near} off the {original} term at the data, and {all} over the whole picture.")
+    }
 }
 
 fn surface(picture: &TermPicture, title: String, values: &[f32], is_learned: bool) -> Html {

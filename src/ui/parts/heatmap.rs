@@ -192,7 +192,8 @@ fn colour_cells(figure: &Props, scale: Scale, palette: &[Pixel]) -> Vec<Pixel> {
         for (iy, &value) in column.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
             let mut pixel = palette[(((value - low) * gain) as usize).min(palette.len() - 1)];
             if figure.faded.as_ref().is_some_and(|faded| faded.get(ix * ny + iy) == Some(&true)) {
-                pixel[3] = 90;
+                // Towards grey, which reads as a veil on light and on dark paper.
+                pixel[..3].iter_mut().for_each(|channel| *channel = *channel / 3 + 125);
             }
             pixels[(ny - 1 - iy) * nx + ix] = pixel;
         }

@@ -2,11 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Point,
-    runs::{probe_cell, span_of},
-    spread,
-};
+use super::{Point, runs::span_of, spread};
 use crate::{
     data::Dataset,
     learn::{Fit, synthetic},
@@ -49,9 +45,16 @@ pub struct Contender {
     pub anew: Vec<Vec<Point>>,
 }
 
-pub fn compare(model: &Model, fit: &Fit, formula: Option<Fit>, data: &Dataset, run: usize, trial: Trial) -> Comparison {
+pub fn compare(
+    model: &Model,
+    fit: &Fit,
+    formula: Option<Fit>,
+    data: &Dataset,
+    (run, cell): (usize, usize),
+    trial: Trial,
+) -> Comparison {
     let (start, end) = span_of(fit, &data.runs[run]);
-    let (cells, cell, kind) = (model.cells(), probe_cell(model, &data.runs[run]), usize::from(model.space.is_some()));
+    let (cells, kind) = (model.cells(), usize::from(model.space.is_some()));
     let first_of = |fit: &Fit| fit.predict(data, run, &[start]).ok()?.frames.pop();
     let states: Vec<String> = data.states.iter().take(MOST_STATES).cloned().collect();
 

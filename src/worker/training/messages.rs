@@ -103,6 +103,8 @@ pub struct Preview {
     pub first_rows: Vec<Vec<String>>,
     pub rows: usize,
     pub matching: Matching,
+    /// Sentences on how the cells were read.
+    pub notes: Vec<String>,
     /// The name of every run, also of those that are not used.
     pub runs: Vec<String>,
 }

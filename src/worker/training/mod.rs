@@ -14,7 +14,7 @@ pub use {
     messages::*,
     runs::{Fields, Runs, Trace},
     session::now,
-    term::{Layer, SIDE, TILE, TermPicture},
+    term::{Layer, Misfit, SIDE, TILE, TermPicture},
 };
 
 use self::{gradients::Inquiry, session::Session};

@@ -14,8 +14,10 @@ use crate::{
 
 /// The most frames of data that are drawn, and the points of the model's curve: for an ODE, and for a field.
 const MOST_FRAMES: [usize; 2] = [600, 128];
-const CURVE_POINTS: [usize; 2] = [1501, 70];
+const CURVE_POINTS: [usize; 2] = [1501, 140];
 const MOST_REPLICATES: usize = 12;
+/// The share of the largest change that makes a cell worth tracing.
+const LIVELY: f64 = 0.2;
 const MOST_TRACES: usize = 8;
 /// Rows of a picture of space and time.
 const TIME_ROWS: usize = 128;
@@ -71,15 +73,24 @@ pub fn span_of(fit: &Fit, run: &data::Run) -> Point {
     (if fit.start_rule == StartRule::Model { fit.model.time.start } else { first }, last)
 }
 
-/// The cell, among those with data, that is nearest to the model's probe or else to the centre.
+/// The cell nearest to the model's probe or else to the centre, among those where the data show some change.
 pub fn probe_cell(model: &Model, run: &data::Run) -> usize {
     let Some(space) = &model.space else { return 0 };
+    let mut ranges = vec![extent([]); space.cells()];
+    for (row, &value) in run.values[0].iter().enumerate() {
+        let (low, high) = &mut ranges[cell_of(model, run, row)];
+        (*low, *high) = (low.min(value), high.max(value));
+    }
+    let widest = ranges.iter().fold(0.0, |widest, (low, high)| f64::max(widest, high - low));
+    let lively = (0..ranges.len()).filter(|&cell| ranges[cell].1 - ranges[cell].0 >= LIVELY * widest);
     let wanted = |axis: usize| model.view.probe.as_ref().map_or(space.size[axis] / 2.0, |probe| probe[axis]);
-    let distance = |row: usize| -> f64 {
-        run.positions.iter().enumerate().map(|(axis, along)| (along[row] - wanted(axis)).powi(2)).sum()
-    };
-    let nearest = (0..run.rows()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    nearest.map_or(0, |row| cell_of(model, run, row))
+    let distance = |cell| place(space, cell).enumerate().map(|(axis, at)| (at - wanted(axis)).powi(2)).sum::<f64>();
+    lively.min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+}
+
+fn place(space: &Space, cell: usize) -> impl Iterator<Item = f64> {
+    let stride = |axis: usize| space.points[axis + 1..].iter().product::<usize>();
+    (0..space.points.len()).map(move |axis| space.coordinate(axis, cell / stride(axis) % space.points[axis]))
 }
 
 fn cell_of(model: &Model, run: &data::Run, row: usize) -> usize {
@@ -108,17 +119,12 @@ impl Prediction {
         Self { run, frames, solution, failure }
     }
 
-    pub fn beside(&self, model: &Model, data: &Dataset, look: Look) -> Runs {
-        let cell = probe_cell(model, &data.runs[self.run]);
-        let place = model.space.iter().flat_map(|space| {
-            let stride = |axis: usize| space.points[axis + 1..].iter().product::<usize>();
-            (0..space.points.len()).map(move |axis| space.coordinate(axis, cell / stride(axis) % space.points[axis]))
-        });
+    pub fn beside(&self, model: &Model, data: &Dataset, cell: usize, look: Look) -> Runs {
         let mut fields: Vec<usize> = (0..model.states.len()).collect();
         fields.sort_by_key(|&field| data.column(&model.states[field].name).is_none());
         Runs {
             traces: fields.iter().take(MOST_TRACES).map(|&field| self.trace(model, data, field, cell)).collect(),
-            place: place.collect(),
+            place: model.space.iter().flat_map(|space| place(space, cell)).collect(),
             fields: model.space.as_ref().and_then(|space| self.fields(model, space, data, look)),
             failure: self.failure.clone(),
         }

@@ -4,7 +4,11 @@ use std::{error::Error, time::Duration};
 
 use web_time::{Instant, SystemTime};
 
-use super::{Figures, Job, Look, News, Outcome, Overview, Step, comparison, runs::Prediction, source, term};
+use super::{
+    Figures, Job, Look, News, Outcome, Overview, Step, comparison,
+    runs::{Prediction, probe_cell},
+    source, term,
+};
 use crate::{
     data::{DataError, Dataset, Table},
     discover::{Candidate, Discovery, Findings},
@@ -21,6 +25,8 @@ pub struct Session {
     whole: Model,
     model: Model,
     data: Dataset,
+    /// For each run, the cell whose course is traced.
+    probes: Vec<usize>,
     trainer: Trainer,
     seed: u64,
     phase: Phase,
@@ -58,15 +64,34 @@ impl Session {
         let trainer = Trainer::new(&model, &data, &job.settings)?;
         tell(News::Ready(Overview {
             simulated: data.simulated,
-            notes: data.notes.iter().cloned().chain([trainer.start_rule().to_string()]).collect(),
+            notes: data
+                .notes
+                .iter()
+                .filter(|_| data.simulated)
+                .cloned()
+                .chain([trainer.start_rule().to_string()])
+                .collect(),
             states: data.states.clone(),
             runs: data.runs.iter().map(|run| run.name.clone()).collect(),
             samples: data.runs[0].frames().count(),
             baseline_loss: trainer.baseline_loss(),
         }));
+        let probes = data.runs.iter().map(|run| probe_cell(&model, run)).collect();
         let shown = Shown { look: None, steps: 0, is_behind: true, due: Instant::now(), prediction: None };
         let (seed, stamps) = (job.settings.seed, vec![now() - called]);
-        Ok(Self { whole, model, data, trainer, seed, phase: Phase::Training, findings: None, called, stamps, shown })
+        Ok(Self {
+            whole,
+            model,
+            data,
+            probes,
+            trainer,
+            seed,
+            phase: Phase::Training,
+            findings: None,
+            called,
+            stamps,
+            shown,
+        })
     }
 
     pub fn is_over(&self) -> bool {
@@ -130,7 +155,14 @@ impl Session {
                 let fit = self.trainer.fit_at(usize::MAX);
                 let formula = self.candidate(look).map(|candidate| candidate.fit(&fit));
                 let run = look.run.min(self.data.runs.len() - 1);
-                tell(News::Compared(comparison::compare(&self.model, &fit, formula, &self.data, run, look.trial)));
+                tell(News::Compared(comparison::compare(
+                    &self.model,
+                    &fit,
+                    formula,
+                    &self.data,
+                    (run, self.probes[run]),
+                    look.trial,
+                )));
             }
         }
         let gap = FIGURE_GAP.max(started.elapsed().div_f64(FIGURE_SHARE));
@@ -150,7 +182,7 @@ impl Session {
         let predict = || ((record, run), Prediction::new(&fit, &self.data, run));
         let (_, prediction) = self.shown.prediction.get_or_insert_with(predict);
         Figures {
-            runs: prediction.beside(&self.model, &self.data, look),
+            runs: prediction.beside(&self.model, &self.data, self.probes[run], look),
             term: term::picture(&self.model, &fit, formula.as_ref(), &self.data, look.output),
             parameters: fit.parameters.into_iter().collect(),
         }

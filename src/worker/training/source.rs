@@ -4,7 +4,7 @@ use std::error::Error;
 
 use super::{News, Preview, Reading, Source};
 use crate::{
-    data::{DataError, Dataset, Matching, Table},
+    data::{DataError, Dataset, Matching, Role, Table},
     learn::{small_run, synthetic},
     model::Model,
 };
@@ -40,16 +40,27 @@ pub fn describe(small: &Model) -> Option<String> {
 }
 
 /// The preview goes out even if the table cannot be used, so that the user can correct the matching.
-fn read(table: &Table, model: &Model, reading: &Reading, tell: &mut dyn FnMut(News)) -> Result<Dataset, DataError> {
+fn read(
+    table: &Table,
+    model: &Model,
+    reading: &Reading,
+    tell: &mut dyn FnMut(News),
+) -> Result<Dataset, Box<dyn Error>> {
     let matching = reading.matching.clone().unwrap_or_else(|| Matching::guess(table, model));
     let data = table.dataset(&matching, model);
     tell(News::Preview(Preview {
         headers: table.headers.clone(),
         first_rows: table.preview(PREVIEW_ROWS),
         rows: table.rows(),
-        matching,
+        matching: matching.clone(),
+        notes: data.iter().flat_map(|data| data.notes.clone()).collect(),
         runs: data.iter().flat_map(|data| &data.runs).map(|run| run.name.clone()).collect(),
     }));
+    let has_state = matching.roles.iter().any(|role| matches!(role, Role::State(_)));
+    if matching.column(&Role::Time).is_none() || !has_state {
+        let needed = if has_state { "the time" } else { "a state of the model" };
+        return Err(format!("no column is taken for {needed}. Choose one under its header.").into());
+    }
     let mut data = data?;
     if let Some(run) = reading.only_run.filter(|&run| run < data.runs.len()) {
         data.runs = vec![data.runs.swap_remove(run)];

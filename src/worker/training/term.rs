@@ -35,10 +35,19 @@ pub struct TermPicture {
     pub guessed: Vec<bool>,
     /// The inputs at the data or, with one input, the network's values there.
     pub footprint: Vec<Point>,
-    /// The root-mean-square difference from the original and the original's own: at the data, and over the picture.
-    pub misfits: Option<[Point; 2]>,
+    /// Against the original: at the data, and over the picture.
+    pub misfits: Option<[Misfit; 2]>,
     /// The inputs, each hidden layer, and this output.
     pub layers: Vec<Layer>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Misfit {
+    /// The root mean squares of the difference, and of the original.
+    pub error: f64,
+    pub size: f64,
+    /// The mean of the difference.
+    pub offset: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,8 +82,12 @@ pub fn picture(
     let recall = |model: &Model, inputs: &[Vec<f64>]| term_values(model, name, &network.inputs, inputs);
     let misfit = |inputs: &[Vec<f64>]| {
         let exact = recall(original, inputs)?;
-        let errors = learn(inputs).into_iter().zip(&exact).map(|(learned, exact)| learned - exact);
-        Some((root_mean_square(errors), root_mean_square(exact.iter().copied())))
+        let errors: Vec<f64> = learn(inputs).iter().zip(&exact).map(|(learned, exact)| learned - exact).collect();
+        Some(Misfit {
+            error: root_mean_square(&errors),
+            size: root_mean_square(&exact),
+            offset: Scale::of(&errors).centre,
+        })
     };
     let heights = samples.get(1).cloned().unwrap_or_else(|| learn(&samples));
     Some(TermPicture {
@@ -203,9 +216,6 @@ fn single(values: impl IntoIterator<Item = f64>) -> Vec<f32> {
     values.into_iter().map(|value| value as f32).collect()
 }
 
-fn root_mean_square(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values
-        .filter(|value| value.is_finite())
-        .fold((0.0, 0.0), |(sum, count), value| (sum + value * value, count + 1.0));
-    f64::sqrt(sum / count)
+fn root_mean_square(values: &[f64]) -> f64 {
+    Scale::of(&values.iter().map(|value| value * value).collect::<Vec<_>>()).centre.sqrt()
 }
