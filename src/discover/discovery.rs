@@ -88,7 +88,7 @@ impl Discovery {
     /// Does a little work: one solve with tangents, one refit, or a few milliseconds of search.
     /// False once the search is over.
     pub fn step(&mut self) -> bool {
-        let clock = std::time::Instant::now();
+        let clock = web_time::Instant::now();
         let name = match self.phase {
             Phase::Probe => "probe",
             Phase::Search(_) => "search",

@@ -7,8 +7,11 @@ use yew::prelude::*;
 use super::{learner::View, look, look_at, switches::tick};
 use crate::{
     ui::parts::{Axis, Chart, Heatmap, Ink, Mark, Series, number, with_digits},
-    worker::training::{Fields, Overview, Runs, Span, Trace, extent},
+    worker::training::{Fields, Overview, Point, Runs, Span, Trace, extent},
 };
+
+/// A picture that spans less than this share of the whole run's scale is magnified.
+const FLAT: f64 = 0.1;
 
 pub fn axis(span: &Span) -> Axis {
     Axis::new(span.name.clone()).range(span.low, span.high)
@@ -24,17 +27,16 @@ pub fn against_data(view: &View, runs: &Runs, overview: &Overview) -> Html {
 }
 
 fn pictures(view: &View, fields: &Fields, overview: &Overview) -> Html {
-    let Fields { state, axes: [across, up], range: (low, high), times, frame, .. } = fields;
-    // Zero is on the scale, so that the error can share it.
-    let range = (!view.look.magnified).then_some((low.min(0.0), high.max(0.0)));
+    let Fields { state, axes: [across, up], times, frame, .. } = fields;
+    let [range, error_range] = scales(fields).map(|range| (!view.look.magnified).then_some(range));
     let is_plane = !times.is_empty();
     let border = fields.held_out_from.filter(|_| !is_plane).map(|t| [(across.low, t), (across.high, t)]);
-    let picture = |title: String, values: &[f32]| {
+    let picture = |title: String, values: &[f32], range: Option<Point>| {
         let overlay: Vec<_> = border
             .iter()
             .map(|&line| Series::new("held out above", line).ink(Ink::Series(1)).mark(Mark::Dashed))
             .collect();
-        let (least, most) = extent(values.iter().map(|&value| value.into()));
+        let (least, most) = range_of(values);
         // A picture that looks flat says by how little it varies.
         let digits = if most - least < 0.1 * most.abs() { 4 } else { 2 };
         html! {
@@ -54,9 +56,9 @@ fn pictures(view: &View, fields: &Fields, overview: &Overview) -> Html {
     html! {
         <>
             <div class="figures">
-                {picture(format!("{source}: {state}"), &fields.data)}
-                {picture(format!("Model: {state}"), &fields.model)}
-                {picture("Error".into(), &fields.error)}
+                {picture(format!("{source}: {state}"), &fields.data, range)}
+                {picture(format!("Model: {state}"), &fields.model, range)}
+                {picture("Error".into(), &fields.error, error_range)}
             </div>
             <div class="row framing">
                 {look_at("State", &overview.states, view.look.state, |look, state| look.state = state)}
@@ -72,11 +74,28 @@ fn pictures(view: &View, fields: &Fields, overview: &Overview) -> Html {
     }
 }
 
+pub fn range_of<'a>(values: impl IntoIterator<Item = &'a f32>) -> Point {
+    extent(values.into_iter().map(|&value| value.into()))
+}
+
+/// For the field and for its error, so that a step in colour is the same amount in both.
+fn scales(fields: &Fields) -> [Point; 2] {
+    let whole = (fields.range.0.min(0.0), fields.range.1.max(0.0));
+    let (low, high) = range_of(fields.data.iter().chain(&fields.model));
+    if high > low && high - low < FLAT * (whole.1 - whole.0) { [(low, high), (0.0, high - low)] } else { [whole; 2] }
+}
+
 fn traces(runs: &Runs) -> Html {
-    let charts = runs.traces.iter().map(|trace| {
-        let title = if trace.trained_on.is_empty() && trace.held_out.is_empty() { format!("{}, not observed", trace.state) } else { trace.state.clone() };
-        html! { <Chart {title} x={Axis::new("t")} y={beside_data(&[trace])} series={series(trace, Ink::Text, Ink::Accent, "model")} /> }
+    let (seen, hidden): (Vec<_>, Vec<_>) =
+        runs.traces.iter().partition(|trace| !(trace.trained_on.is_empty() && trace.held_out.is_empty()));
+    let charts = seen.into_iter().map(|trace| html! {
+        <Chart title={trace.state.clone()} x={Axis::new("t")} y={beside_data(&[trace])} series={series(trace, Ink::Text, Ink::Accent, "model")} />
     });
+    let hidden = hidden
+        .iter()
+        .enumerate()
+        .map(|(index, trace)| Series::new(trace.state.clone(), trace.model.clone()).ink(Ink::Series(index)));
+    let hidden: Vec<Series> = hidden.collect();
     let observed = runs.traces.iter().enumerate().filter(|(_, trace)| !trace.errors.is_empty());
     let errors = observed.map(|(index, trace)| {
         Series::new(trace.state.clone(), trace.errors.clone()).ink(Ink::Series(index)).mark(Mark::Dots)
@@ -84,6 +103,7 @@ fn traces(runs: &Runs) -> Html {
     html! {
         <div class="figures traces">
             {for charts}
+            if !hidden.is_empty() { <Chart title="Not observed" x={Axis::new("t")} y={Axis::new("")} series={hidden} /> }
             <Chart title="Residuals" x={Axis::new("t")} y={Axis::new("")} series={errors.collect::<Vec<_>>()} />
         </div>
     }

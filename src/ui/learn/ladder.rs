@@ -31,8 +31,9 @@ pub fn dial(model: &Model) -> Html {
     let climb = |rung: f64| dispatch(Action::Open(RUNGS.with(|rungs| rungs[rung as usize - 1].1).into()));
     html! {
         <div class="ladder">
+            <h2>{"How much is known"}</h2>
             <Slider label="Rung" value={(rung + 1) as f64} min={1.0} max={count as f64} step={1.0} on_change={climb} />
-            <p class="row spread note"><span>{"most is known"}</span><span>{"least is known"}</span></p>
+            <p class="row spread note"><span>{"most"}</span><span>{"least"}</span></p>
             <p class="description">{&model.description}</p>
         </div>
     }

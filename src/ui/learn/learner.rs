@@ -261,13 +261,18 @@ impl Learner {
     fn replay(&mut self) {
         self.file_sent = None;
         let done = std::mem::take(&mut self.view.steps).len().saturating_sub(1) as u32;
+        let view = &mut self.view;
+        view.running |= view.outcome.take().is_some();
+        (view.finished, view.findings, view.comparison) = (false, None, None);
         self.send_job();
-        self.send(&Request::Advance(if self.view.running || self.view.outcome.is_some() { u32::MAX } else { done }));
+        self.send(&Request::Advance(if self.view.running { u32::MAX } else { done }));
     }
 
     fn refuse(&mut self, cause: String) {
         (self.view.running, self.view.refusal) = (false, Some(cause.clone()));
-        (self.view.overview, self.view.figures) = (None, None);
+        if self.view.steps.is_empty() {
+            (self.view.overview, self.view.figures) = (None, None);
+        }
         self.answer(Err(cause));
     }
 
@@ -307,7 +312,7 @@ fn hear(store: &mut Store, notice: Notice<Reply>) {
         }
         Notice::Failed(cause) => {
             learner.file_sent = None;
-            learner.refuse(format!("The trainer keeps stopping ({cause}). Try a smaller network or less data."));
+            learner.refuse(format!("the trainer keeps stopping ({cause}). Try a smaller network or less data."));
         }
     }
 }

@@ -63,10 +63,10 @@ fn Side() -> Html {
     html! {
         <div class="side">
             <section class="subject">
+                {ladder::dial(&app.model)}
                 <h2>{"Equation"}</h2>
                 <Equations model={&app.model} {on_pick} />
                 {unknowns::networks(&app)}
-                {ladder::dial(&app.model)}
             </section>
             {unknowns::parameters(&app)}
             <data::Data />
@@ -107,7 +107,7 @@ fn Stage() -> Html {
                 </div>
             }
             if let Some(cause) = &view.refusal {
-                <p class="alert" role="alert"><b>{"Nothing can be trained yet: "}</b>{cause}</p>
+                <p class="alert" role="alert"><b>{"Cannot train: "}</b>{cause}</p>
             }
             <table::Preview />
             if figures.is_none() && view.refusal.is_none() { <p class="note">{"Preparing the data…"}</p> }

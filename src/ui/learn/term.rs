@@ -4,7 +4,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{fields::axis, learner::View, look_at};
+use super::{
+    fields::{axis, range_of},
+    learner::View,
+    look_at,
+};
 use crate::{
     ui::parts::{Axis, Chart, Heatmap, Ink, Mark, Series, number, with_digits},
     worker::training::{Misfit, Point, SIDE, TermPicture, extent},
@@ -67,8 +71,10 @@ fn describe([near, all]: [Misfit; 2], original: &str) -> String {
 }
 
 fn surface(picture: &TermPicture, title: String, values: &[f32], is_learned: bool) -> Html {
-    let range_of = |values: &[f32]| extent(values.iter().map(|&value| value.into()));
-    // One scale for all of them, which the original holds still unless it is a constant.
+    let range_of = |values: &[f32]| {
+        range_of(values.iter().zip(&picture.guessed).filter(|(_, guessed)| !**guessed).map(|pair| pair.0))
+    };
+    // One scale for all, over the values near the data. The original holds it still, unless that is a constant.
     let range = match picture.original.as_deref().map(range_of) {
         Some((low, high)) if high > low => (low, high),
         constant => extent(constant.into_iter().chain([range_of(&picture.learned)]).flat_map(<[f64; 2]>::from)),

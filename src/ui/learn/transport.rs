@@ -15,6 +15,7 @@ pub fn Transport() -> Html {
     let is_out_of_date = use_store(Store::is_out_of_date);
     let (icon, label) = match () {
         () if view.running => (Icon::Pause, "Pause"),
+        () if view.refusal.is_some() => (Icon::Play, "Train"),
         () if view.finished || (is_out_of_date && view.has_begun()) => (Icon::Play, "Train again"),
         () if view.has_begun() => (Icon::Play, "Resume"),
         () => (Icon::Play, "Train"),

@@ -28,11 +28,11 @@ pub fn networks(app: &App) -> Html {
                     onclick={move |_| rewrite(|text| set_inputs(text, index, &others))}><Symbol name={name.clone()} /></button>
             }
         });
+        let outputs = network.outputs.iter().enumerate().map(|(index, name)| html! { <>if index > 0 { {", "} }<Symbol name={name.clone()} /></> });
         let remove = move || rewrite(|text| edit::remove(text, &["learn", "networks", &index.to_string()]));
         html! {
-            <div class="row network">
-                <span>{"Learn "}{for network.outputs.iter().map(|name| html! { <><Symbol name={name.clone()} />{" "}</> })}{"from"}</span>
-                {for inputs}
+            <div class="network">
+                <div class="row"><span>{"Learn "}{for outputs}{" from"}</span>{for inputs}</div>
                 if has_formulas(app, network) { {Icon::Close.button(format!("Do not learn {}", network.outputs.join(", ")), true, remove)} }
             </div>
         }
