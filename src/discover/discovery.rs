@@ -88,12 +88,6 @@ impl Discovery {
     /// Does a little work: one solve with tangents, one refit, or a few milliseconds of search.
     /// False once the search is over.
     pub fn step(&mut self) -> bool {
-        let clock = web_time::Instant::now();
-        let name = match self.phase {
-            Phase::Probe => "probe",
-            Phase::Search(_) => "search",
-            _ => "refit",
-        };
         self.phase = match std::mem::replace(&mut self.phase, Phase::Done) {
             Phase::Probe => self.probe(),
             Phase::Search(targets) => self.search(targets),
@@ -113,9 +107,6 @@ impl Discovery {
             }
             Phase::Done => Phase::Done,
         };
-        if std::env::var("TRACE").is_ok() && clock.elapsed().as_millis() > 150 {
-            eprintln!("    {name} {:?}", clock.elapsed());
-        }
         !matches!(self.phase, Phase::Done)
     }
 
@@ -182,12 +173,6 @@ impl Discovery {
         }
         let rival = self.trials.iter().map(|trial| trial.cost).fold(self.base.cost, f64::min);
         if let Some(trial) = self.setting.refit(&formulas, &self.base.filling, self.leg, rival) {
-            if std::env::var("TRACE").is_ok() {
-                eprintln!(
-                    "  trial {:.4e} rho {:.2} c {} {:?}",
-                    trial.cost, trial.correlation, trial.candidate.complexity, trial.candidate.formulas
-                );
-            }
             match self.trials.iter_mut().find(|earlier| keys(&earlier.formulas) == keys(&trial.formulas)) {
                 Some(earlier) if trial.cost < earlier.cost => *earlier = trial,
                 Some(_) => {}
@@ -201,15 +186,6 @@ impl Discovery {
     fn end_round(&mut self) -> Phase {
         self.round += 1;
         let has_lengthened = self.lengthen_legs();
-        if std::env::var("TRACE").is_ok() {
-            eprintln!(
-                "round {} leg {:?} base {:.4e} proposal {:?}",
-                self.round,
-                self.leg,
-                self.base.cost,
-                self.proposal().map(|p| &p.candidate.formulas)
-            );
-        }
         let Some(Trial { formulas, filling, cost, .. }) = self.proposal().cloned() else { return self.conclude() };
         let is_confirmed =
             !has_lengthened && self.base.formulas.as_deref().is_some_and(|base| keys(base) == keys(&formulas));

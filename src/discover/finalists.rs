@@ -20,16 +20,6 @@ pub fn choose(setting: &Setting, searches: &[Search], others: Option<&[Sum]>, tr
                 found.formula == leaders[term] || parting(&leaders[term], &found.formula, search.points()).is_some();
             found.score < 2.0 * ranking[0].score && is_new && search.is_irreducible(found)
         };
-        if std::env::var("TRACE").is_ok() {
-            for found in ranking.iter().take(5) {
-                eprintln!(
-                    "  found {:>10.1} {:>10.1} {}",
-                    found.score,
-                    found.misfit,
-                    found.formula.rounded(&setting.unknowns[term].inputs, 4)
-                );
-            }
-        }
         let with_others = |found: &Found| replaced(others, term, found.formula.clone());
         contenders.extend(ranking.iter().take(most).filter(is_contender).copied().map(with_others));
         front.extend(search.front(clear_gain).into_iter().map(with_others));

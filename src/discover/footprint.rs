@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::trial::{Filling, Setting};
 use crate::data::{Dataset, Run};
 use crate::learn::grid::is_picked;
-use crate::learn::shooting::{Ground, Shooting};
+use crate::learn::shooting::{Ground, Shooting, Span};
 use crate::learn::{Footprint, LearnError};
 
 const SAMPLES: usize = 2000;
@@ -41,7 +41,7 @@ pub fn footprints(setting: &Setting, filling: &Filling, leg: Option<f64>) -> Res
     let empty = |inputs: usize| Footprint { inputs: vec![Vec::new(); inputs], outputs: vec![Vec::new()] };
     let mut footprints: Vec<_> = setting.unknowns.iter().map(|unknown| empty(unknown.inputs.len())).collect();
     let (mut system, mut loaded, mut counted) = (problem.system.clone(), None, 0);
-    let span = crate::learn::shooting::Span { rows: usize::MAX, ..Setting::span(leg) };
+    let span = Span { rows: usize::MAX, ..Setting::span(leg) };
     Shooting::new(&ground, span, Vec::new()).walk(&unknowns, false, |run, visit, state, _| {
         if loaded.replace(run) != Some(run) {
             problem.load(&mut system, &unknowns, run);

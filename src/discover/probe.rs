@@ -5,6 +5,8 @@
 //! tangents gives the loss as a quadratic in their heights. That yields a better estimate of the term
 //! and its covariance, in which any formula's misfit predicts its loss without a solve.
 
+use std::ops::Range;
+
 use nalgebra::{DMatrix, DVector};
 
 use super::basis::Basis;
@@ -12,7 +14,7 @@ use super::footprint::footprints;
 use super::search::Target;
 use super::trial::{Filling, Setting, add_parameter};
 use crate::formula::{Expr, Kind};
-use crate::learn::LearnError;
+use crate::learn::{Footprint, LearnError};
 use crate::learn::optimise::{Columns, Normal, Objective, Sink};
 use crate::learn::shooting::Shooting;
 use crate::network::{add_scaled, dot};
@@ -69,7 +71,7 @@ pub fn targets(
     let curvature = |index: usize| normal.curvature(index).filter(|curvature| curvature.is_normal());
     let mut blocks = Vec::new();
     for basis in &bases {
-        let first = blocks.last().map_or(heights.start, |block: &std::ops::Range<usize>| block.end);
+        let first = blocks.last().map_or(heights.start, |block: &Range<usize>| block.end);
         blocks.push(first..first + basis.size());
     }
     let ridge = |index: usize| {
@@ -82,7 +84,7 @@ pub fn targets(
     let step = factor.solve(&normal.slope);
     let variance = noise(setting, &normal, dot(&step, &normal.slope), heights.len());
 
-    let target = |((basis, footprint), block): ((&Basis, &crate::learn::Footprint), &std::ops::Range<usize>)| {
+    let target = |((basis, footprint), block): ((&Basis, &Footprint), &Range<usize>)| {
         let mut values: Vec<f64> = basis.chosen.iter().map(|&sample| footprint.outputs[0][sample]).collect();
         let slack = doubt * doubt * dot(&values, &values);
         let estimate = basis

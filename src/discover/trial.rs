@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::findings::Candidate;
-use super::tree::{Key, Sum};
+use super::tree::{Key, Sum, round};
 use crate::data::Dataset;
 use crate::formula::{Expr, Kind};
 use crate::learn::optimise::{Levenberg, Minimiser, Objective, Prior};
@@ -13,6 +13,7 @@ use crate::learn::shooting::{Ground, Shooting, Span};
 use crate::learn::tracks::Tracks;
 use crate::learn::{Fit, LearnError, fit};
 use crate::model::{Model, Parameter};
+use crate::solve::Options;
 
 /// More rows than this change no choice of formula.
 const ROWS: usize = 20_000;
@@ -89,7 +90,7 @@ impl Setting {
         let problem = Rc::new(Problem::new(&fit.model, data.clone())?);
         let mut judge = Judge::new(&problem);
         judge.score(&problem.unknowns(&fit.starts));
-        let tolerance = crate::solve::Options::default().limits(&problem.system).tolerance;
+        let tolerance = Options::default().limits(&problem.system).tolerance;
         Ok(Self {
             unknowns: unknowns.collect(),
             tracks: Rc::new(Tracks::new(&problem)),
@@ -196,7 +197,7 @@ impl Setting {
         let mut rounded = |digits| {
             let mut unknowns = unknowns.to_vec();
             for index in self.fitted..values.len() {
-                unknowns[index] = super::tree::round(values[index], digits) / problem.shared[index].1;
+                unknowns[index] = round(values[index], digits) / problem.shared[index].1;
             }
             (digits, judge.score(&unknowns))
         };

@@ -23,7 +23,7 @@ impl Scales {
         let correlation = closest.map_or(0.0, |trial| trial.correlation.clamp(0.0, 1.0));
         let values = setting.values as f64;
         let independent = (values * (1.0 - correlation) / (1.0 + correlation)).max(values.min(8.0));
-        Self { values, independent, floor: setting.floor, price: (0.375 * values.ln()).clamp(1.0, 2.5) }
+        Self { values, independent, floor: setting.floor, price: (0.375 * values.ln()).clamp(1.3, 2.5) }
     }
 
     /// The price for a search, whose misfit takes all values for independent.

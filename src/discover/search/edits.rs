@@ -77,7 +77,6 @@ fn simplify(product: &Product) -> Vec<Product> {
     for (index, factor) in product.factors.iter().enumerate() {
         simpler.push(without_factor(product, index));
         if let (Shape::Power, [base]) = (factor.shape, &factor.inner.0[..])
-            && factor.exponent.abs() < 12.0
             && base.degree() == 1
         {
             let mut whole = without_factor(product, index);

@@ -6,6 +6,9 @@
 use super::{Factor, Product, Shape, Sum};
 use crate::network::add_scaled;
 
+/// A steeper power is an exponential in disguise.
+const MAX_EXPONENT: f64 = 12.0;
+
 /// Values at the points, and their derivatives by each fitted constant.
 pub struct Jet {
     pub values: Vec<f64>,
@@ -71,7 +74,7 @@ impl Factor {
         let values = match self.shape {
             Shape::Bracket => inner.clone(),
             Shape::Square => each(&|z| z * z),
-            Shape::Power => each(&|z| if z < 0.0 { f64::NAN } else { z.powf(self.exponent) }),
+            Shape::Power => each(&|z| if z < 0.0 || self.exponent.abs() > MAX_EXPONENT { f64::NAN } else { z.powf(self.exponent) }),
             Shape::Sqrt => each(&f64::sqrt),
             Shape::Abs => each(&f64::abs),
             Shape::Exp => each(&f64::exp),

@@ -11,7 +11,6 @@ pub use print::round;
 
 /// What each part adds to a formula's complexity.
 const CONSTANT_COST: usize = 6;
-const INPUT_COST: usize = 2;
 const POLE_COST: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,6 +54,12 @@ pub enum Shape {
 
 /// A formula without the values of its constants. Keys order simple formulas first.
 pub type Key = Vec<i16>;
+
+/// Each step up to a cube costs 2, and later ones more. Dividing costs 2 as well.
+fn power_cost(power: i8) -> usize {
+    let size = usize::from(power.unsigned_abs());
+    2 * size + size.saturating_sub(3) + if power < 0 { 2 } else { 0 }
+}
 
 impl Shape {
     /// Roughly, how surprising it is in a law of nature.
@@ -110,10 +115,8 @@ impl Product {
     pub fn complexity(&self) -> usize {
         let coefficient =
             if self.free { CONSTANT_COST } else { usize::from(self.coefficient.abs() != 1.0) * CONSTANT_COST / 2 };
-        let inputs = self.powers.iter().filter(|&&power| power != 0).count();
-        let divisions = self.powers.iter().filter(|&&power| power < 0).count();
-        let factors: usize = self.factors.iter().map(Factor::complexity).sum();
-        coefficient + inputs * (INPUT_COST - 1) + self.degree() + 2 * divisions + factors
+        let powers: usize = self.powers.iter().map(|&power| power_cost(power)).sum();
+        coefficient + powers + self.factors.iter().map(Factor::complexity).sum::<usize>()
     }
 
     /// The fitted constants within its factors, which the formula depends on nonlinearly.

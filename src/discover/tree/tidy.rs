@@ -20,6 +20,22 @@ impl Sum {
         self
     }
 
+    /// With every outer coefficient fitted, and a bracket multiplied out unless another factor shares it.
+    pub fn opened(self) -> Self {
+        let open = |product: Product| match &product.factors[..] {
+            [Factor { shape: Shape::Bracket, inner, .. }] => {
+                let times = |part: &Product| {
+                    let mut term = Product { factors: Vec::new(), ..product.clone() };
+                    term.absorb(part, 1);
+                    term.fitted(product.coefficient * part.coefficient)
+                };
+                inner.0.iter().map(times).collect()
+            }
+            _ => vec![Product { free: true, ..product }],
+        };
+        Self(self.0.into_iter().flat_map(open).collect())
+    }
+
     fn is_flat(&self) -> bool {
         self.0.iter().all(|product| product.factors.is_empty())
     }
