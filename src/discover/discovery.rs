@@ -11,13 +11,14 @@ use crate::learn::{Fit, LearnError};
 
 const MAX_INPUTS: usize = 16;
 const MAX_OUTPUTS: usize = 12;
-const MAX_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 5;
 /// The error of linearising around a network and around a formula, as a share of the term's size.
 const DOUBTS: [f64; 2] = [3e-3, 1e-5];
 
 /// Each list holds what is still to do, last first.
 enum Phase {
-    Probe,
+    /// With the length of the legs to linearise on, if not on whole runs.
+    Probe(Option<f64>),
     Search(Vec<Target>),
     Refit(Vec<Vec<Sum>>),
     /// Refits the proposal's rivals, after the last round.
@@ -42,6 +43,7 @@ pub struct Discovery {
     network_cost: f64,
     /// The length of legs, for as long as no model follows the data through whole runs.
     leg: Option<f64>,
+    has_probed_legs: bool,
     /// This round's, one for each term.
     searches: Vec<Search>,
     trials: Vec<Trial>,
@@ -72,13 +74,14 @@ impl Discovery {
             }
         }
         Ok(Self {
-            phase: if unknowns.is_empty() { Phase::Done } else { Phase::Probe },
+            phase: if unknowns.is_empty() { Phase::Done } else { Phase::Probe(leg) },
             setting,
             seed,
             round: 0,
             base: Base { filling, formulas: None, cost },
             network_cost: cost,
             leg,
+            has_probed_legs: false,
             searches: Vec::new(),
             trials: Vec::new(),
             ambiguity: None,
@@ -89,7 +92,7 @@ impl Discovery {
     /// False once the search is over.
     pub fn step(&mut self) -> bool {
         self.phase = match std::mem::replace(&mut self.phase, Phase::Done) {
-            Phase::Probe => self.probe(),
+            Phase::Probe(leg) => self.probe(leg),
             Phase::Search(targets) => self.search(targets),
             Phase::Refit(mut waiting) => {
                 if self.refit_next(&mut waiting) {
@@ -123,7 +126,7 @@ impl Discovery {
     /// From 0 to 1. Most searches take two rounds.
     pub fn progress(&self) -> f64 {
         let within_round = match self.phase {
-            Phase::Probe => 0.0,
+            Phase::Probe(_) => 0.0,
             Phase::Search(_) => 0.25,
             Phase::Refit(_) | Phase::Challenge(_) => 0.7,
             Phase::Done => return 1.0,
@@ -139,9 +142,10 @@ impl Discovery {
         self.scales().best(&self.trials)
     }
 
-    fn probe(&mut self) -> Phase {
-        let doubt = if self.base.formulas.is_some() { DOUBTS[1] } else { DOUBTS[0] / 10_f64.powi(self.round as i32) };
-        let Ok(Some(mut targets)) = probe::targets(&self.setting, &self.base.filling, self.leg, doubt) else {
+    fn probe(&mut self, leg: Option<f64>) -> Phase {
+        self.has_probed_legs |= leg.is_some();
+        let doubt = if self.base.formulas.is_some() { DOUBTS[1] } else { DOUBTS[0] / 10_f64.powi(self.round.min(1) as i32) };
+        let Ok(Some(mut targets)) = probe::targets(&self.setting, &self.base.filling, leg, doubt) else {
             return self.challenge();
         };
         targets.reverse();
@@ -186,18 +190,22 @@ impl Discovery {
     fn end_round(&mut self) -> Phase {
         self.round += 1;
         let has_lengthened = self.lengthen_legs();
-        let Some(Trial { formulas, filling, cost, .. }) = self.proposal().cloned() else { return self.conclude() };
+        let Some(Trial { formulas, filling, cost, correlation, .. }) = self.proposal().cloned() else { return self.conclude() };
         let is_confirmed =
             !has_lengthened && self.base.formulas.as_deref().is_some_and(|base| keys(base) == keys(&formulas));
         let is_final = cost <= self.setting.floor && formulas.iter().all(|formula| formula.constants().len() <= 1);
         let is_fair = cost < (10.0 * self.base.cost).max(1e-4);
-        if is_confirmed || is_final || self.round == MAX_ROUNDS || !is_fair && self.round > 1 {
+        // Far from the data a whole run is a poor guide, while short legs stay nearly linear in the term.
+        if correlation > 0.7 && cost > 100.0 * self.setting.floor && !self.has_probed_legs {
+            return Phase::Probe(Some(self.setting.short_leg()));
+        }
+        if is_confirmed || is_final || self.round >= MAX_ROUNDS || !is_fair && self.round > 2 {
             return self.challenge();
         }
         if is_fair {
             self.base = Base { filling, formulas: Some(formulas), cost };
         }
-        Phase::Probe
+        Phase::Probe(self.leg)
     }
 
     /// Moves on to whole runs if the proposal can be brought to follow them, since they tell more.

@@ -33,7 +33,7 @@ pub fn footprints(setting: &Setting, filling: &Filling, leg: Option<f64>) -> Res
         .data
         .runs
         .iter()
-        .map(|run| run.frames().filter(|(_, rows)| rows.end <= run.training_rows().end).count())
+        .map(|run| run.training_frames().count())
         .sum();
     let cells = problem.system.cells();
     let share = SAMPLES as f64 / (frames * cells) as f64;

@@ -65,6 +65,9 @@ pub fn targets(
     let size = |inputs: usize| [24, 40, 56][inputs.min(3) - 1].min(160 / footprints.len());
     let bases: Vec<Basis> =
         footprints.iter().map(|footprint| Basis::new(&footprint.inputs, size(footprint.inputs.len()))).collect();
+    if bases.iter().any(|basis| basis.size() == 0) {
+        return Ok(None);
+    }
     let (normal, first_height) = linearise(setting, filling, leg, &bases)?;
 
     let heights = first_height..first_height + bases.iter().map(Basis::size).sum::<usize>();

@@ -228,7 +228,7 @@ impl Search {
 
     /// Fits a formula, and keeps it if it is the best of its structure.
     fn consider(&mut self, formula: Sum) {
-        let formula = formula.opened().tidied();
+        let formula = formula.tidied().opened().tidied();
         let constants = formula.constants().len();
         let attempts = self.attempts.entry(formula.key()).or_default();
         *attempts += 1;
