@@ -6,12 +6,13 @@ import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 import sirv from "sirv";
 import { findChromium } from "../tests/browser/support/chromium.ts";
+import { discovery } from "./discovery.ts";
 import { odes, pdes, size, slider, timeline } from "./exploring.ts";
 import type { Job, Row } from "./harness.ts";
 import { solve, stripes } from "./solving.ts";
 import { gradient, learn, patterns, smooth } from "./training.ts";
 
-const JOBS: Record<string, Job> = { size, solve, stripes, slider, odes, pdes, timeline, learn, smooth, patterns, gradient };
+const JOBS: Record<string, Job> = { size, solve, stripes, slider, odes, pdes, timeline, learn, smooth, patterns, gradient, discovery };
 
 function print({ what, ours, peer = "", target = "", met }: Row): void {
   const verdict = met === undefined ? "" : met ? "met" : "MISSED";

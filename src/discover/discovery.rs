@@ -144,7 +144,8 @@ impl Discovery {
 
     fn probe(&mut self, leg: Option<f64>) -> Phase {
         self.has_probed_legs |= leg.is_some();
-        let doubt = if self.base.formulas.is_some() { DOUBTS[1] } else { DOUBTS[0] / 10_f64.powi(self.round.min(1) as i32) };
+        let doubt =
+            if self.base.formulas.is_some() { DOUBTS[1] } else { DOUBTS[0] / 10_f64.powi(self.round.min(1) as i32) };
         let Ok(Some(mut targets)) = probe::targets(&self.setting, &self.base.filling, leg, doubt) else {
             return self.challenge();
         };
@@ -190,7 +191,9 @@ impl Discovery {
     fn end_round(&mut self) -> Phase {
         self.round += 1;
         let has_lengthened = self.lengthen_legs();
-        let Some(Trial { formulas, filling, cost, correlation, .. }) = self.proposal().cloned() else { return self.conclude() };
+        let Some(Trial { formulas, filling, cost, correlation, .. }) = self.proposal().cloned() else {
+            return self.conclude();
+        };
         let is_confirmed =
             !has_lengthened && self.base.formulas.as_deref().is_some_and(|base| keys(base) == keys(&formulas));
         let is_final = cost <= self.setting.floor && formulas.iter().all(|formula| formula.constants().len() <= 1);

@@ -29,12 +29,7 @@ pub fn footprints(setting: &Setting, filling: &Filling, leg: Option<f64>) -> Res
         ground = Ground { problem: Rc::new(ground.problem.as_ref().clone().with_data(Rc::new(dense))), ..ground };
     }
     let problem = &ground.problem;
-    let frames: usize = problem
-        .data
-        .runs
-        .iter()
-        .map(|run| run.training_frames().count())
-        .sum();
+    let frames: usize = problem.data.runs.iter().map(|run| run.training_frames().count()).sum();
     let cells = problem.system.cells();
     let share = SAMPLES as f64 / (frames * cells) as f64;
 

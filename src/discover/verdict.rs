@@ -31,11 +31,13 @@ impl Scales {
         self.price * (self.values / self.independent).min(3.0)
     }
 
-    /// With Hurvich and Tsai's correction (1989) for few values.
+    /// Where the fitted numbers are not far fewer than the values, a close fit proves little. So it is
+    /// discounted, and takes Hurvich and Tsai's correction (1989).
     pub fn misfit(&self, trial: &Trial) -> f64 {
         let fitted = trial.freedom as f64;
         let scarcity = 2.0 * fitted * (fitted + 1.0) / (self.values - fitted - 1.0).max(0.1);
-        self.independent * trial.cost.max(self.floor).ln() + scarcity
+        let discount = (1.0 - (fitted / self.values).powi(2)).max(0.0);
+        discount * self.independent * trial.cost.max(self.floor).ln() + scarcity
     }
 
     pub fn score(&self, trial: &Trial) -> f64 {

@@ -74,7 +74,9 @@ impl Factor {
         let values = match self.shape {
             Shape::Bracket => inner.clone(),
             Shape::Square => each(&|z| z * z),
-            Shape::Power => each(&|z| if z < 0.0 || self.exponent.abs() > MAX_EXPONENT { f64::NAN } else { z.powf(self.exponent) }),
+            Shape::Power => {
+                each(&|z| if z < 0.0 || self.exponent.abs() > MAX_EXPONENT { f64::NAN } else { z.powf(self.exponent) })
+            }
             Shape::Sqrt => each(&f64::sqrt),
             Shape::Abs => each(&f64::abs),
             Shape::Exp => each(&f64::exp),
