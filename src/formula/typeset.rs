@@ -1,6 +1,9 @@
 //! Formulas as MathML. The result is a tree and never markup, so a user's text can only stay text.
 
-use std::ops::Range;
+mod node;
+
+pub use node::Node;
+use node::{branch, fenced, leaf, listed, operator, row, upright};
 
 use super::{Expr, Function, Kind, Operator};
 
@@ -13,19 +16,6 @@ const GREEK: [(&str, &str); 33] = [
     ("Sigma", "Σ"), ("Phi", "Φ"), ("Psi", "Ψ"), ("Omega", "Ω"), ("iota", "ι"),
 ];
 const INVISIBLE_TIMES: &str = "\u{2062}";
-
-/// A MathML element, with either text or children.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Node {
-    pub tag: &'static str,
-    pub text: String,
-    pub children: Vec<Node>,
-    pub attributes: &'static [(&'static str, &'static str)],
-    /// The name that this element stands for.
-    pub name: Option<String>,
-    /// The bytes of the formula that this element stands for.
-    pub span: Option<Range<usize>>,
-}
 
 /// How tightly an expression holds together, as typeset.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -83,7 +73,7 @@ pub fn label(name: &str) -> String {
 /// The left side of a state's equation.
 pub fn rate_of(state: &str, partial: bool) -> Node {
     let d = || upright(if partial { "∂" } else { "d" });
-    branch("mfrac", [row([d(), symbol(state)]), row([d(), leaf("mi", "t")])])
+    branch("mfrac", [row([d(), times(is_word(&Kind::Name(state.into()))), symbol(state)]), row([d(), leaf("mi", "t")])])
 }
 
 /// `left` followed by a relation such as `=`.
@@ -127,10 +117,8 @@ fn binary(op: Operator, left: &Expr, right: &Expr) -> Node {
         Operator::Multiply => {
             let times = if first_factor(right).is_some_and(|factor| matches!(factor.kind, Kind::Number(_))) {
                 operator("⋅")
-            } else if is_word(last_factor(left)) || first_factor(right).is_some_and(is_word) {
-                Node { attributes: &[("lspace", "0.17em")], ..operator(INVISIBLE_TIMES) }
             } else {
-                operator(INVISIBLE_TIMES)
+                times(is_word(&last_factor(left).kind) || first_factor(right).is_some_and(|next| is_word(&next.kind)))
             };
             let second = if starts_negative(right) { bracketed(right) } else { held(right, Grip::Product) };
             // An operator would seem to act on all that follows it.
@@ -143,6 +131,11 @@ fn binary(op: Operator, left: &Expr, right: &Expr) -> Node {
         // A comparison is worth 0 or 1, which Iverson's brackets say.
         _ => fenced("[", row([typeset(left), operator(sign(op)), typeset(right)]), "]"),
     }
+}
+
+/// A product's invisible sign, with a little space if letters would run together.
+fn times(spaced: bool) -> Node {
+    Node { attributes: if spaced { &[("lspace", "0.17em")] } else { &[] }, ..operator(INVISIBLE_TIMES) }
 }
 
 fn sign(op: Operator) -> &'static str {
@@ -232,37 +225,9 @@ fn starts_negative(expr: &Expr) -> bool {
 }
 
 /// Whether a neighbouring letter would run into it.
-fn is_word(expr: &Expr) -> bool {
-    match &expr.kind {
+fn is_word(kind: &Kind) -> bool {
+    match kind {
         Kind::Name(name) => letter(split_subscript(name).0).chars().count() > 1,
         kind => matches!(kind, Kind::Call(..)),
     }
-}
-
-fn leaf(tag: &'static str, text: &str) -> Node {
-    Node { tag, text: text.into(), ..Node::default() }
-}
-
-fn upright(letter: &str) -> Node {
-    Node { attributes: &[("mathvariant", "normal")], ..leaf("mi", letter) }
-}
-
-fn branch(tag: &'static str, children: impl IntoIterator<Item = Node>) -> Node {
-    Node { tag, children: children.into_iter().collect(), ..Node::default() }
-}
-
-fn row(children: impl IntoIterator<Item = Node>) -> Node {
-    branch("mrow", children)
-}
-
-fn operator(text: &str) -> Node {
-    leaf("mo", text)
-}
-
-fn fenced(open: &str, inner: Node, close: &str) -> Node {
-    row([operator(open), inner, operator(close)])
-}
-
-fn listed(items: impl Iterator<Item = Node>) -> Node {
-    row(items.flat_map(|item| [operator(","), item]).skip(1))
 }

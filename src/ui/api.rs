@@ -74,6 +74,7 @@ fn status() -> JsValue {
         object([
             ("title", store.model.title.as_str().into()),
             ("time", scene.map(|scene| scene.time).into()),
+            ("end", store.base.time.end.into()),
             ("exact", scene.is_some_and(|scene| scene.exact).into()),
             ("playing", store.session.playback.playing.into()),
             ("parameters", object(parameters)),

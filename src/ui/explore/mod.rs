@@ -82,14 +82,15 @@ fn Stage(props: &StageProps) -> Html {
         return html! { <div class="stage"><p class="note">{"Starting the solver…"}</p></div> };
     };
     let (main, mut insets) = match &scene.model.space {
-        None => (mass::animation(&scene).into_iter().chain(traces::states(&scene)).collect(), Vec::new()),
+        None => (traces::states(&scene), Vec::from_iter(mass::animation(&scene))),
         Some(space) if space.points.len() == 1 => fields::profiles(&scene, space, featured, &on_touch),
         Some(space) => fields::heatmaps(&scene, space, featured, &on_touch),
     };
-    if scene.model.space.is_some() {
-        insets.extend(traces::means_and_probe(&scene));
-    }
-    insets.extend(traces::phase_portrait(&scene));
+    let mut strip = Vec::new();
+    // The curves of a field go under it when other states need the side.
+    let curves = if scene.model.space.is_some() && !insets.is_empty() { &mut strip } else { &mut insets };
+    curves.extend(scene.model.space.iter().flat_map(|_| traces::means_and_probe(&scene)));
+    curves.extend(traces::phase_portrait(&scene));
     if let Some(stability) = scene.stability.clone().filter(|stability| stability.has_figures()) {
         insets.push(html! { <stability::Figures {stability} /> });
     }
@@ -100,9 +101,10 @@ fn Stage(props: &StageProps) -> Html {
                     {format!("Paused: {}. The run so far is kept. Move a slider, or go back in time.", failure.message)}
                 </p>
             }
-            <div class="views">
+            <div class={classes!("views", scene.model.space.is_some().then_some("spatial"))}>
                 <div class="main">{for main}</div>
-                <div class="figures insets">{for insets}</div>
+                <div class="insets">{for insets}</div>
+                <div class="strip">{for strip}</div>
             </div>
         </div>
     }

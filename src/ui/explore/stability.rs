@@ -32,8 +32,8 @@ pub fn Figures(Props { stability }: &Props) -> Html {
     let axes = model.view.map.as_ref().filter(|_| !stability.regions.is_empty());
     html! {
         <>
-            {for growth(&stability.growth)}
             {for axes.and_then(|[across, up]| Some(regions(&stability.regions, named(across)?, named(up)?)))}
+            {for growth(&stability.growth)}
         </>
     }
 }
@@ -68,7 +68,7 @@ fn regions(regions: &[Option<u8>], across: &Parameter, up: &Parameter) -> Html {
     let values: Rc<[f32]> = regions.iter().map(|region| region.map_or(f32::NAN, f32::from)).collect();
     let here = Series::new("", [(across.value, up.value)]).ink(Ink::Text).mark(Mark::Marker);
     html! {
-        <Heatmap title="Stability map" class="regions" {values} shape={(MAP_SIDE, MAP_SIDE)} x={axis(across)} y={axis(up)}
+        <Heatmap title="Stability map" {values} shape={(MAP_SIDE, MAP_SIDE)} x={axis(across)} y={axis(up)}
             square=false colours={Colours::Regions(&REGIONS)} overlay={vec![here]} {on_touch} />
     }
 }

@@ -15,6 +15,8 @@ use crate::{
 
 /// The states beyond this many share the last chart.
 const MOST_CHARTS: usize = 4;
+/// The share of the span for which the path behind the playhead is drawn bold.
+const TRAIL: f64 = 0.04;
 
 type Column = fn(&Traces, usize) -> &[f64];
 const MEANS: Column = |traces, state| &traces.means[state];
@@ -23,9 +25,8 @@ const PROBE: Column = |traces, state| &traces.probes[state];
 /// The states of a system without space, over time.
 pub fn states(scene: &Scene) -> Vec<Html> {
     let shown: Vec<(usize, usize)> = shown_states(&scene.model).into_iter().enumerate().collect();
-    let charts = shown.chunk_by(|&(place, first), &(_, second)| {
-        place + 1 >= MOST_CHARTS || scene.model.events.is_empty() && are_comparable(scene, first, second)
-    });
+    let charts = shown
+        .chunk_by(|&(place, first), &(_, second)| place + 1 >= MOST_CHARTS || are_comparable(scene, first, second));
     let figures = charts.map(|states| {
         let names: Vec<String> = states.iter().map(|&(_, state)| label(&scene.model.states[state].name)).collect();
         let title = if let [name] = &names[..] { format!("{name}(t)") } else { "Over time".into() };
@@ -39,7 +40,9 @@ fn are_comparable(scene: &Scene, first: usize, second: usize) -> bool {
     let values = |state: usize| scene.past.traces.means[state].iter();
     let peak = |state: usize| values(state).fold(0.0, |peak: f64, value| peak.max(*value));
     let is_amount = |state: usize| values(state).all(|value| *value >= -1e-6 * peak(state));
-    is_amount(first) && is_amount(second) && (0.02..50.0).contains(&(peak(first) / peak(second)))
+    // Jumps make curves busy, so those share an axis only if they nearly coincide.
+    let ratios = if scene.model.events.is_empty() { 1e-4..1e4 } else { 0.6..1.7 };
+    is_amount(first) && is_amount(second) && ratios.contains(&(peak(first) / peak(second)))
 }
 
 pub fn means_and_probe(scene: &Scene) -> [Html; 2] {
@@ -73,8 +76,15 @@ fn over_time(scene: &Scene, title: String, unit: String, states: &[(usize, usize
             }
         })
     });
+    // A mean that is zero but for round-off is drawn as zero, on the scale of the field itself.
+    let size = states
+        .iter()
+        .map(|&(_, state)| scene.first_ranges[state])
+        .fold(0.0, |size: f64, (low, high)| size.max(high - low));
+    let is_nil = series.iter().flat_map(|curve| curve.points.iter()).all(|point| point.1.abs() < 1e-9 * size);
+    let y = Axis { range: is_nil.then_some((-size / 2.0, size / 2.0)), ..Axis::new(unit) };
     html! {
-        <Chart {title} x={Axis::new("t").range(past.window.0, past.window.1)} y={Axis::new(unit)} {series}
+        <Chart {title} x={Axis::new("t").range(past.window.0, past.window.1)} {y} {series}
             cursor={scene.time} on_touch={seek} />
     }
 }
@@ -96,10 +106,14 @@ pub fn phase_portrait(scene: &Scene) -> Option<Html> {
     if model.space.is_some() {
         series.extend([path("mean", &past.traces, MEANS), path("probe", &past.traces, PROBE).ink(Ink::Series(2))]);
     } else {
-        series.push(path("", &past.traces, MEANS));
+        let whole = path("", &past.traces, MEANS);
+        let row_after = |time: f64| past.traces.times.partition_point(|&each| each <= time);
+        let trail = &whole.points[row_after(scene.time - TRAIL * model.time.span())..row_after(scene.time)];
+        let trail = Series::new("", trail.iter().copied()).ink(Ink::Series(1));
+        series.extend([whole, trail]);
     }
     let now = |state: usize| f64::from(scene.fields[state][scene.probe_cell]);
     series.push(Series::new("", [(now(across), now(up))]).ink(Ink::Text).mark(Mark::Marker));
     let axis = |state: usize| Axis::new(label(&model.states[state].name));
-    Some(html! { <Chart title="Phase portrait" class="portrait" x={axis(across)} y={axis(up)} {series} /> })
+    Some(html! { <Chart title="Phase portrait" x={axis(across)} y={axis(up)} {series} /> })
 }

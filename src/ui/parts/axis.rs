@@ -78,7 +78,7 @@ impl Scale {
         let count = count.clamp(2.5, 8.0);
         let values = if !self.log {
             multiples(self.low, self.high, round_step((self.high - self.low) / count))
-        } else if self.high - self.low >= 2.0 {
+        } else if self.high - self.low >= (count / 3.0).max(1.5) {
             let step = ((self.high - self.low) / count).ceil();
             multiples(self.low, self.high, step).iter().map(|&power| 10f64.powf(power)).collect()
         } else if self.high - self.low >= 0.7 {

@@ -50,7 +50,7 @@ pub fn Chart(props: &Props) -> Html {
         <figure class={classes!("chart", props.class.clone())}>
             <figcaption>
                 <b>{&props.title}</b>
-                {legend(&props.series)}
+                <span class="keys">{legend(&props.series)}</span>
                 {props.children.clone()}
             </figcaption>
             <Surface label={&props.title} {painter} {on_touch} grabs={props.grabs} />

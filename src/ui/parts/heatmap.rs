@@ -82,8 +82,7 @@ pub fn Heatmap(props: &Props) -> Html {
             if !props.bare {
                 <figcaption>
                     <b>{&props.title}</b>
-                    {region_keys(props.colours)}
-                    {legend(&props.overlay)}
+                    <span class="keys">{region_keys(props.colours)}{legend(&props.overlay)}</span>
                     {props.children.clone()}
                 </figcaption>
             }

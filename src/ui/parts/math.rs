@@ -32,7 +32,7 @@ pub fn Symbol(props: &SymbolProps) -> Html {
 
 /// A `<math>` element; `class_of` may give any node a class.
 pub(super) fn math(node: &Node, class_of: &dyn Fn(&Node) -> Option<&'static str>) -> Html {
-    html! { <math displaystyle="true">{element(node, class_of)}</math> }
+    html! { <math displaystyle="true" style={format!("--ems: {:.1}", node.width())}>{element(node, class_of)}</math> }
 }
 
 fn element(node: &Node, class_of: &dyn Fn(&Node) -> Option<&'static str>) -> Html {

@@ -101,12 +101,16 @@ impl Plot {
     pub fn draw_axes(&self, pen: &mut Pen, x_axis: &Axis, y_axis: &Axis, ruled: bool) {
         let (area, muted, rule) = (self.area, pen.ink(Ink::Muted), pen.ink(Ink::Rule).mix(0.55));
         let (left, bottom) = (area.left - 0.5, area.bottom() + 0.5);
-        for (value, label) in self.x.ticks(area.width / (5.5 * pen.em)) {
+        let mut free_from = f64::MIN;
+        for (value, label) in self.x.ticks(area.width / (4.5 * pen.em)) {
             let x = (area.left + self.x.share(value) * area.width).round() - 0.5;
             pen.line(&[(x, bottom), (x, bottom + 4.0)], muted, 1.0);
             let half = 0.3 * pen.em * label.chars().count() as f64;
             let at = (x.min(pen.width - half), bottom + 7.0);
-            pen.text(&label, at, (HPos::Center, VPos::Top), Ink::Muted);
+            if at.0 - half >= free_from {
+                pen.text(&label, at, (HPos::Center, VPos::Top), Ink::Muted);
+                free_from = at.0 + half + 0.5 * pen.em;
+            }
         }
         let y_ticks = self.y_ticks(pen);
         for (value, label) in &y_ticks {
@@ -124,13 +128,20 @@ impl Plot {
         pen.upright_text(&y_axis.label, (beside, area.top + area.height / 2.0), Ink::Text);
     }
 
+    /// A path that would cover much of the plot is drawn finer, so that its turns stay apart.
+    fn line_width(&self, run: &[Point]) -> f64 {
+        let length: f64 =
+            run.windows(2).map(|pair| (pair[1].0 - pair[0].0).abs() + (pair[1].1 - pair[0].1).abs()).sum();
+        (0.1 * self.area.width * self.area.height / length).clamp(0.9, 1.7)
+    }
+
     pub fn draw_series(&self, pen: &mut Pen, series: &Series) {
         let pixels: Vec<Point> = series.points.iter().map(|&point| self.pixel(point)).collect();
         let (colour, weight) = (pen.ink(series.ink), pen.em / 12.0);
         let radius = weight * if pixels.len() > 300 { 1.3 } else { 2.4 };
         for run in pixels.split(|(x, y)| !(x.is_finite() && y.is_finite())) {
             match series.mark {
-                Mark::Line => pen.line(&visible(run), colour, 1.7 * weight),
+                Mark::Line => pen.line(&visible(run), colour, self.line_width(run) * weight),
                 Mark::Dashed => pen.dashed(&visible(run), colour, 1.3 * weight),
                 Mark::Ghost => pen.line(&visible(run), colour.mix(0.28), 1.5 * weight),
                 Mark::Dots | Mark::Rings => {

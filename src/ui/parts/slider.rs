@@ -98,7 +98,7 @@ pub fn Slider(props: &Props) -> Html {
     let name = props.symbol.then(|| props.label.clone());
     let show = Callback::from(move |()| light(name.as_deref()));
 
-    let (share, text) = (track.share(props.value), typed(props.value, 6));
+    let (share, text) = (track.share(props.value), typed(props.value, 5));
     let mistaken = entered == Some(None);
     html! {
         <div class={classes!("slider", props.symbol.then_some("symbol"))}

@@ -4,10 +4,16 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use web_sys::{Element, HtmlCanvasElement, ResizeObserver};
 use yew::prelude::*;
 
-use super::{pen::Pen, plot::Plot};
+use super::{
+    pen::{Ink, Pen, Point, Rect},
+    plot::Plot,
+};
+
+const KEYS: &str = "ArrowLeft ArrowRight ArrowUp ArrowDown Enter";
+const KEY_STEP: f64 = 0.025;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
@@ -49,39 +55,88 @@ pub(super) struct Props {
 pub(super) fn Surface(props: &Props) -> Html {
     let canvas = use_node_ref();
     let plot = use_mut_ref(|| None::<Plot>);
+    // Where the keyboard points, as shares of the plot.
+    let aim = use_state_eq(|| None::<Point>);
     let redraw = use_force_update();
     use_effect_with(canvas.clone(), move |canvas| watch(canvas, move || redraw.force_update()));
     use_effect({
-        let (canvas, plot, painter) = (canvas.clone(), plot.clone(), props.painter.clone());
-        move || *plot.borrow_mut() = canvas.cast().and_then(Pen::new).map(|mut pen| painter.0(&mut pen))
+        let (canvas, plot, painter, aim) = (canvas.clone(), plot.clone(), props.painter.clone(), *aim);
+        move || *plot.borrow_mut() = canvas.cast().and_then(|canvas| paint(canvas, &painter, aim))
     });
 
-    let report = |phase: Phase| {
-        let (canvas, plot, on_touch) = (canvas.clone(), plot.clone(), props.on_touch.clone());
-        move |event: PointerEvent| {
-            let (Some(plot), Some(canvas)) = (*plot.borrow(), canvas.cast::<Element>()) else { return };
+    let report = Callback::from({
+        let (plot, on_touch) = (plot.clone(), props.on_touch.clone());
+        move |(phase, (x, y), shift): (Phase, Point, bool)| {
+            let Some(plot) = *plot.borrow() else { return };
+            let (x, y) = (plot.x.value(x.clamp(0.0, 1.0)), plot.y.value(y.clamp(0.0, 1.0)));
+            on_touch.emit(Touch { phase, x, y, shift });
+        }
+    });
+    let pointer = |phase: Phase| {
+        let (canvas, plot, grabs) = (canvas.clone(), plot.clone(), props.grabs);
+        report.filter_reform(move |event: PointerEvent| {
+            let (plot, canvas) = ((*plot.borrow())?, canvas.cast::<Element>()?);
             let (x, y) = plot.shares((event.offset_x().into(), event.offset_y().into()));
-            let inside = (0.0..=1.0).contains(&x) && (0.0..=1.0).contains(&y);
             let phase = match phase {
-                Phase::Hover if canvas.has_pointer_capture(event.pointer_id()) => Phase::Drag,
-                _ if !inside => Phase::Leave,
-                Phase::Press if event.button() != 0 => return,
+                Phase::Hover if event.buttons() == 1 && canvas.has_pointer_capture(event.pointer_id()) => Phase::Drag,
+                _ if !(0.0..=1.0).contains(&x) || !(0.0..=1.0).contains(&y) => Phase::Leave,
                 phase => phase,
             };
-            if phase == Phase::Press {
-                let _ = canvas.set_pointer_capture(event.pointer_id());
+            // A finger on any other figure is scrolling the page.
+            let may_act = event.buttons() == 1 && (grabs || event.pointer_type() != "touch");
+            if phase == Phase::Press && may_act {
+                canvas.set_pointer_capture(event.pointer_id()).ok()?;
             }
-            let (x, y) = (plot.x.value(x.clamp(0.0, 1.0)), plot.y.value(y.clamp(0.0, 1.0)));
-            on_touch.emit(Touch { phase, x, y, shift: event.shift_key() });
-        }
+            Some((if may_act || phase == Phase::Leave { phase } else { Phase::Hover }, (x, y), event.shift_key()))
+        })
     };
-    let onpointerleave = props.on_touch.reform(|_| Touch { phase: Phase::Leave, x: 0.0, y: 0.0, shift: false });
+    let (press, hover) = (pointer(Phase::Press), pointer(Phase::Hover));
+    let leave = report.reform(|()| (Phase::Leave, (0.0, 0.0), false));
+    let onblur = leave.reform({
+        let aim = aim.setter();
+        move |_| aim.set(None)
+    });
+    let onkeydown = move |event: KeyboardEvent| {
+        let Some((phase, at)) = steer(&event.key(), aim.unwrap_or((0.5, 0.5))) else { return };
+        event.prevent_default();
+        aim.set(Some(at));
+        report.emit((phase, at, event.shift_key()));
+    };
     html! {
         <div class="surface">
             <canvas ref={&canvas} role="img" aria-label={&props.label} class={classes!(props.grabs.then_some("grabs"))}
-                onpointerdown={report(Phase::Press)} onpointermove={report(Phase::Hover)} {onpointerleave} />
+                tabindex={props.grabs.then_some("0")} aria-keyshortcuts={props.grabs.then_some(KEYS)}
+                onpointerdown={move |event| { press.emit(event); }} onpointermove={move |event| { hover.emit(event); }}
+                onpointerleave={leave.reform(|_| ())} {onkeydown} {onblur} />
         </div>
     }
+}
+
+fn paint(canvas: HtmlCanvasElement, painter: &Painter, aim: Option<Point>) -> Option<Plot> {
+    let mut pen = Pen::new(canvas.clone())?;
+    let plot = painter.0(&mut pen);
+    if let Some((x, y)) = aim {
+        let centre = plot.pixel((plot.x.value(x), plot.y.value(y)));
+        pen.dot(centre, 7.0, pen.ink(Ink::Text), false);
+        pen.dot(centre, 8.2, pen.ink(Ink::Paper), false);
+    }
+    // For scripts that crop a figure or point into it.
+    let Rect { left, top, width, height } = plot.area;
+    canvas.set_attribute("data-plot", &format!("{left} {top} {width} {height}")).ok()?;
+    Some(plot)
+}
+
+/// The arrow keys move the aim, and Enter presses there.
+fn steer(key: &str, (x, y): Point) -> Option<(Phase, Point)> {
+    let (right, up) = match key {
+        "Enter" => return Some((Phase::Press, (x, y))),
+        "ArrowLeft" => (-1.0, 0.0),
+        "ArrowRight" => (1.0, 0.0),
+        "ArrowDown" => (0.0, -1.0),
+        "ArrowUp" => (0.0, 1.0),
+        _ => return None,
+    };
+    Some((Phase::Hover, ((x + right * KEY_STEP).clamp(0.0, 1.0), (y + up * KEY_STEP).clamp(0.0, 1.0))))
 }
 
 /// Calls `changed` whenever the canvas would look different; returns what stops that.

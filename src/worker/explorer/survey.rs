@@ -94,15 +94,20 @@ fn analysis(model: &Model) -> Option<stability::Stability> {
     (model.states.len() <= MOST_STATES).then(|| stability::Stability::new(model))?
 }
 
-/// None where there is nothing to see: no steady state, or a single state whose waves never grow.
+/// None where there is nothing to see: no steady state, or only waves that spread or diffuse.
 fn growth(model: &Model) -> Option<Vec<(f64, f64)>> {
     let (mut analysis, space) = (analysis(model)?, model.space.as_ref()?);
     analysis.steady_state()?;
-    let (shortest, longest) = (2.0 * space.spacing(0), space.size[0]);
+    let (uniform, mut rate) = (analysis.growth_rate(0.0), |length: f64| analysis.growth_rate(TAU / length));
+    // Under fast diffusion, only waves longer than the domain show what the reactions do.
+    let mut lengths = (0..10).map(|doublings| space.size[0] * f64::from(1 << doublings));
+    let longest = lengths.find(|&length| rate(length) >= uniform - 0.2 * uniform.abs());
+    let (shortest, longest) = (2.0 * space.spacing(0), longest.unwrap_or(space.size[0]));
     let wavelengths =
         (0..=WAVELENGTHS).map(|index| shortest * (longest / shortest).powf(index as f64 / WAVELENGTHS as f64));
-    let rates: Vec<_> = wavelengths.map(|length| (length, analysis.growth_rate(TAU / length))).collect();
-    (model.states.len() > 1 || rates.iter().any(|(_, rate)| *rate > 1e-9)).then_some(rates)
+    let rates: Vec<_> = wavelengths.map(|length| (length, rate(length))).collect();
+    let is_notable = |rate: f64| rate * model.time.span() > 1e-3;
+    (is_notable(uniform.abs()) || rates.iter().any(|(_, rate)| is_notable(*rate))).then_some(rates)
 }
 
 impl Map {

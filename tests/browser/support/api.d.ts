@@ -18,6 +18,19 @@ interface Gradients {
   methods: { method: string; value?: number; seconds?: number; bytes?: number; refused?: string }[];
 }
 
+/** What `status` resolves to. */
+interface Status {
+  title: string;
+  time: number;
+  end: number;
+  exact: boolean;
+  playing: boolean;
+  parameters: Record<string, number>;
+  failure: string | undefined;
+  frames: number;
+  timeline_bytes: number;
+}
+
 /** The page API. */
 interface Lacuna {
   open(modelText: string): Promise<void>;
@@ -27,6 +40,7 @@ interface Lacuna {
   learn(request?: { data?: string; seed?: number }): Promise<Report>;
   gradient(request?: { of: string; wrt: string }): Promise<Gradients>;
   link(): Promise<string>;
+  status(): Promise<Status>;
 }
 
 interface Window {
