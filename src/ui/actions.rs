@@ -229,6 +229,7 @@ impl Store {
         }
         let playback = &mut self.session.playback;
         (playback.time, playback.playing) = (within_run(&self.base, time), false);
+        playback.reached = playback.reached.max(playback.time);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use super::{
     gradient, learn, link,
     player::Outcome,
     state::Tab,
-    store::{self, Action},
+    store::{self, Action, Store},
 };
 
 const CALLS: [&str; 8] = ["open", "set", "seek", "simulate", "learn", "gradient", "link", "status"];
@@ -34,10 +34,15 @@ async fn call(name: &str, first: JsValue, second: JsValue) -> Result<JsValue, St
     let text = |value: &JsValue| value.as_string().ok_or_else(|| format!("{name} needs a string"));
     let number = |value: &JsValue| value.as_f64().ok_or_else(|| format!("{name} needs a number"));
     match name {
-        "open" => show(Action::Open(text(&first)?)).await,
+        // A script is likely to time what follows, so these two wait for the fast solver.
+        "open" => {
+            store::update(Store::use_fast_solver);
+            show(Action::Open(text(&first)?)).await
+        }
         "set" => show(Action::Set(text(&first)?, number(&second)?)).await,
         "seek" => show(Action::Seek(number(&first)?)).await,
         "simulate" => {
+            store::update(Store::use_fast_solver);
             let run = awaited(store::update(|store| store.player.simulate(&store.text))).await?;
             Ok(object([("seconds", run.seconds.into()), ("csv", run.csv.into())]))
         }

@@ -14,11 +14,12 @@ pub mod parts;
 mod player;
 mod scene;
 mod shell;
+mod solvers;
 pub mod state;
 pub mod store;
 
 pub fn start() {
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+    crate::worker::log_panics();
     link::follow_address();
     // Any update puts the first question to the solver.
     store::update(|_| ());

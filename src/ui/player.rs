@@ -10,14 +10,15 @@ use gloo_render::{AnimationFrame, request_animation_frame};
 
 use super::{
     scene::Scene,
-    state::Tab,
+    solvers::Solvers,
+    state::{Session, Tab},
     store::{Store, update},
 };
 use crate::{
     model::Model,
     solve::timeline::Edit,
     worker::{
-        Bridge, Notice,
+        Notice,
         explorer::{Frame, Reply, Request, Show, Simulation},
     },
 };
@@ -31,7 +32,7 @@ pub type Outcome<T> = oneshot::Receiver<Result<T, String>>;
 type Promise<T> = oneshot::Sender<Result<T, String>>;
 
 pub struct Player {
-    bridge: Bridge<Request, Reply>,
+    pub(super) solvers: Solvers,
     pub scene: Option<Rc<Scene>>,
     /// Exact frames received since the page opened.
     pub frames: u64,
@@ -59,7 +60,7 @@ struct Question {
 impl Player {
     pub fn new() -> Self {
         Self {
-            bridge: Bridge::spawn("solver", |notice| update(|store| store.hear(notice))),
+            solvers: Solvers::new(),
             scene: None,
             frames: 0,
             question: None,
@@ -82,7 +83,7 @@ impl Player {
     pub fn simulate(&mut self, model: &str) -> Outcome<Simulation> {
         let (promise, outcome) = oneshot::channel();
         self.simulations.push(promise);
-        self.bridge.send(&Request::Simulate(model.into()));
+        self.solvers.send(&Request::Simulate(model.into()));
         outcome
     }
 
@@ -97,6 +98,11 @@ impl Player {
         if let Some(scene) = &mut self.scene {
             Rc::make_mut(scene).ghost = None;
         }
+    }
+
+    /// For a worker that has heard nothing yet.
+    pub(super) fn ask_again(&mut self) {
+        self.question = None;
     }
 
     fn settle(&mut self, outcome: &Result<(), String>) {
@@ -141,15 +147,7 @@ impl Store {
             playback.time = playback.time.min(span.end);
         }
         player.serial += 1;
-        player.bridge.send(&Request::Show(Show {
-            serial: player.serial,
-            model: self.session.state.model.clone(),
-            edits: playback.edits.to_vec(),
-            probe: self.session.state.probe,
-            time,
-            hoped: playback.time,
-            past_seen: player.scene.as_ref().filter(|_| player.question.is_some()).map(|scene| scene.past.version),
-        }));
+        let past_seen = player.question.as_ref().and(player.scene.as_ref()).map(|scene| scene.past.version);
         player.question = Some(Question {
             model: self.base.clone(),
             edits: playback.edits.clone(),
@@ -158,9 +156,17 @@ impl Store {
             answered: false,
             settled: false,
         });
+        self.player.solvers.send(&Request::Show(Show { past_seen, ..self.show(self.player.serial, time) }));
     }
 
-    fn hear(&mut self, notice: Notice<Reply>) {
+    /// The request for a frame no earlier than `time`, and at the playhead if the worker is quick enough.
+    pub(super) fn show(&self, serial: u32, time: f64) -> Show {
+        let Session { state, playback } = &self.session;
+        let (model, edits) = (state.model.clone(), playback.edits.to_vec());
+        Show { serial, model, edits, probe: state.probe, time, hoped: playback.time, past_seen: None }
+    }
+
+    pub(super) fn hear(&mut self, notice: Notice<Reply>) {
         let player = &mut self.player;
         match notice {
             Notice::Reply(Reply::Frame(frame)) if frame.serial == player.serial => self.take_frame(*frame),
@@ -174,7 +180,7 @@ impl Store {
             Notice::Reply(Reply::Refused(serial, cause)) if serial == player.serial => self.halt(cause),
             Notice::Reply(Reply::Refused(..)) => {}
             Notice::Restarted => {
-                player.question = None;
+                player.ask_again();
                 player.simulations.clear();
                 self.notice = Some("The solver stopped and was restarted. Nothing was lost.".into());
             }
@@ -203,13 +209,14 @@ impl Store {
         if frame.exact && is_asked {
             // The worker may have stopped short: it was out of time, or the solution ends here.
             (playback.time, question.time) = (frame.time, frame.time);
-            playback.reached = playback.reached.max(frame.time);
-            let span = &question.model.time;
             let stuck = frame.failure.as_ref().is_some_and(|failure| frame.time >= failure.time);
+            playback.reached = if stuck { frame.time } else { playback.reached.max(frame.time) };
+            let span = &question.model.time;
             playback.playing &= !stuck && (span.live || frame.time < span.end);
         }
         let exact = frame.exact;
         player.scene = Some(Rc::new(Scene::following(player.scene.as_deref(), question.model.clone(), frame)));
+        player.solvers.note_frame();
         if exact {
             player.frames += 1;
             player.settle(&Ok(()));

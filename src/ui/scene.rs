@@ -37,16 +37,18 @@ impl PartialEq for Scene {
 impl Scene {
     /// The scene after `last`, which lends it what the frame leaves out.
     pub fn following(last: Option<&Self>, model: Rc<Model>, frame: Frame) -> Self {
-        let names = |model: &Model| model.states.iter().map(|state| state.name.clone()).collect::<Vec<_>>();
-        let alike = last.filter(|last| names(&last.model) == names(&model));
+        let kind = |model: &Model| {
+            (model.states.iter().map(|state| state.name.clone()).collect::<Vec<_>>(), model.space.is_some())
+        };
+        let alike = last.filter(|last| kind(&last.model) == kind(&model));
         Self {
             time: frame.time,
             exact: frame.exact,
-            fields: frame.fields.into_iter().map(Rc::from).collect(),
+            fields: frame.fields.into_iter().map(|cells| cells.0.into()).collect(),
             first_ranges: frame.first_ranges,
             probe_cell: frame.probe_cell,
             past: frame.past.map(Rc::new).or_else(|| last.map(|last| last.past.clone())).unwrap_or_default(),
-            ghost: alike.and_then(|last| last.ghost.clone()),
+            ghost: alike.filter(|_| !model.time.live).and_then(|last| last.ghost.clone()),
             stability: alike.and_then(|last| last.stability.clone()),
             failure: frame.failure,
             timeline_bytes: frame.timeline_bytes,

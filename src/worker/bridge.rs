@@ -7,10 +7,10 @@ use std::{
 };
 
 use gloo_events::EventListener;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Reflect, Uint8Array};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
-use web_sys::{ErrorEvent, MessageEvent, Worker};
+use web_sys::{ErrorEvent, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 use super::{lifeline, wire};
 
@@ -35,8 +35,18 @@ pub struct Bridge<Request, Reply> {
 impl<Request: Serialize, Reply: DeserializeOwned> Bridge<Request, Reply> {
     /// Starts the worker built from the binary `name`.
     pub fn spawn(name: &str, notify: impl Fn(Notice<Reply>) + 'static) -> Self {
+        let script = format!("./{name}_loader.js");
+        Self::supervise(Box::new(move || Worker::new(&script)), notify)
+    }
+
+    /// Starts a worker that runs the page's own module.
+    pub fn spawn_page(notify: impl Fn(Notice<Reply>) + 'static) -> Self {
+        Self::supervise(Box::new(page_worker), notify)
+    }
+
+    fn supervise(launch: Launch, notify: impl Fn(Notice<Reply>) + 'static) -> Self {
         let supervisor = Rc::new(Supervisor {
-            script: format!("./{name}_loader.js"),
+            launch,
             notify: Box::new(move |notice| {
                 notify(match notice {
                     Notice::Reply(bytes) => Notice::Reply(wire::unpack(&bytes)),
@@ -56,8 +66,20 @@ impl<Request: Serialize, Reply: DeserializeOwned> Bridge<Request, Reply> {
     }
 }
 
+type Launch = Box<dyn Fn() -> Result<Worker, JsValue>>;
+
+fn page_worker() -> Result<Worker, JsValue> {
+    let options = WorkerOptions::new();
+    options.set_type(WorkerType::Module);
+    let worker = Worker::new_with_options("./worker.js", &options)?;
+    // Trunk puts a hash in the name of the page's bindings, and names them in this link.
+    let link = gloo_utils::document().query_selector("link[rel=modulepreload]")?.unwrap_throw();
+    worker.post_message(&Array::of2(&Reflect::get(&link, &"href".into())?, &wasm_bindgen::module()))?;
+    Ok(worker)
+}
+
 struct Supervisor {
-    script: String,
+    launch: Launch,
     notify: Box<dyn Fn(Notice<Uint8Array>)>,
     life: RefCell<Option<Rc<Life>>>,
     deaths: Cell<u32>,
@@ -80,7 +102,7 @@ impl Supervisor {
     }
 
     fn start(self: &Rc<Self>, life: &Weak<Life>) -> Life {
-        let worker = Worker::new(&self.script).expect_throw("this browser has no workers");
+        let worker = (self.launch)().expect_throw("this browser has no workers");
         let (supervisor, life) = (Rc::downgrade(self), life.clone());
         let message = EventListener::new(&worker, "message", {
             let supervisor = supervisor.clone();

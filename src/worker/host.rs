@@ -8,9 +8,14 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
 use super::{Service, lifeline, wire};
 
+/// Without this, a browser's console says only “unreachable”.
+pub fn log_panics() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+}
+
 /// Runs a service in this worker for as long as the worker lives.
 pub fn serve<S: Service>() {
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+    log_panics();
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     // Slices of work are queued as messages, so that requests get in between them. Timers would be throttled.
     let queue = MessageChannel::new().unwrap_throw();

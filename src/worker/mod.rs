@@ -17,7 +17,7 @@ use serde::{Serialize, de::DeserializeOwned};
 #[cfg(target_arch = "wasm32")]
 pub use {
     bridge::{Bridge, Notice},
-    host::serve,
+    host::{log_panics, serve},
 };
 
 /// What a worker does. It knows nothing of a browser, so it is tested natively.

@@ -74,7 +74,6 @@ test("an embedding page makes the same calls by postMessage, from any sub-path",
     await route.fulfill({ response: await route.fetch({ url: route.request().url().replace("deep/er/", "") }) });
   });
   await page.goto("./lesson.html");
-  await page.frameLocator("iframe").locator(".main canvas").waitFor();
   const call = (name: string, ...args: unknown[]): Promise<unknown> =>
     page.evaluate(
       (message) =>

@@ -83,6 +83,15 @@ test("a saved file keeps its comments and the sliders, and opens again", async (
   await expect.poll(() => status(page)).toMatchObject({ title: "Again", parameters: { k: 2.5 } });
 });
 
+test("a file with a mistake opens in the editor", async ({ page }) => {
+  await openModel(page, DECAY);
+  const buffer = Buffer.from(DECAY.replace("end =", "emd ="));
+  await page.getByLabel("Model file").setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer });
+  await expect(page.locator(".mistake")).toContainText("Line 14");
+  await button(page, "Text").click();
+  await expect(page.locator("mark")).toHaveText("emd");
+});
+
 test("text that is not yet TOML is kept, also across a reload", async ({ page }) => {
   await edit(page);
   await seek(page, 1);

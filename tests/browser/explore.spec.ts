@@ -125,6 +125,7 @@ test("a blow-up stops with its time, and the run so far stays", async ({ page })
 
 test("a solver that dies is restarted, with the run as it was", async ({ page }) => {
   await openModel(page, preset("labyrinth"), 2);
+  await expect.poll(() => page.workers().length).toBe(1);
   await set(page, "A", 7);
   await seek(page, 4);
   const before = await pixels(page, "U");
@@ -135,6 +136,24 @@ test("a solver that dies is restarted, with the run as it was", async ({ page })
   await seek(page, 1);
   await seek(page, 4);
   expect(await pixels(page, "U")).toBe(before);
+});
+
+test("the compact solver carries on if the fast one cannot load, and gives the same frames", async ({ page, context }) => {
+  await context.route("**/solver*", (route) => route.abort());
+  await visit(page);
+  await seek(page, 2);
+  const compact = await pixels(page, "U");
+  await context.unrouteAll();
+  await page.reload();
+  await expect.poll(() => page.workers().map((worker) => worker.url())).toEqual([expect.stringContaining("solver")]);
+  await seek(page, 2);
+  expect(await pixels(page, "U")).toBe(compact);
+});
+
+test("the field can be read and painted from the keyboard", async ({ page }) => {
+  await openModel(page, preset("labyrinth"), 1);
+  for (const key of ["ArrowLeft", "ArrowUp", "Enter"]) await figure(page, "U").press(key);
+  await expect(page.locator(".readout")).toHaveText(/^6\.\d+ at x = 0\.47\d*, y = 0\.52/);
 });
 
 test("a click on a term offers to learn it", async ({ page }) => {

@@ -41,7 +41,7 @@ fn only_the_newest_request_is_answered() {
     let shows = (1..=3).map(|serial| Show { serial, ..show(DECAY, serial.into()) });
     let frames = frames(&mut Explorer::default(), shows);
     assert!(frames.iter().all(|frame| frame.serial == 3));
-    assert!((f64::from(frames.last().unwrap().fields[0][0]) - (-3.0f64).exp()).abs() < 1e-6);
+    assert!((f64::from(frames.last().unwrap().fields[0].0[0]) - (-3.0f64).exp()).abs() < 1e-6);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_line_has_a_film_of_its_profile() {
     let heat = "[space]\nsize = [\"2*pi\"]\npoints = [64]\n[equations]\nu = \"lap(u)\"\n[initial]\nu = \"cos(x)\"\n[time]\nend = 1";
     let film = frame(show(heat, 0.0)).past.unwrap().films.remove(0);
     let times = film.shape.1;
-    for (index, value) in film.values[..times].iter().enumerate() {
+    for (index, value) in film.values.0[..times].iter().enumerate() {
         assert!((value - (-(index as f32 + 0.5) / times as f32).exp()).abs() < 2e-3);
     }
 }

@@ -3,10 +3,12 @@
 //! The solver's steps never depend on where it is sampled, so the model and the list of edits determine every
 //! frame to the last bit. Going back restores a checkpoint and replays from there.
 
+mod cells;
 mod edit;
 mod marks;
 mod record;
 
+pub use cells::Cells;
 pub use edit::{Change, Edit, append, check, parameters_at};
 use marks::{Mark, Marks};
 pub use record::{Film, Record, Traces};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::Cells;
 use crate::model::Model;
 
 /// Of each track. Past it, the older half loses every other row.
@@ -28,7 +29,7 @@ pub struct Film {
     /// Cells, and times.
     pub shape: (usize, usize),
     /// `[cell][time]`, not a number where the run has not been.
-    pub values: Vec<f32>,
+    pub values: Cells,
     pub range: (f32, f32),
 }
 
@@ -178,7 +179,7 @@ impl Record {
                 range = (range.0.min(value), range.1.max(value));
             }
         }
-        Some(Film { shape: (width, FILM_ROWS), values, range })
+        Some(Film { shape: (width, FILM_ROWS), values: Cells(values), range })
     }
 }
 

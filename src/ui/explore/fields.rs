@@ -91,7 +91,7 @@ pub fn profiles(scene: &Scene, space: &Space, featured: usize, on_touch: &Callba
             },
             html! {
                 <Heatmap title={format!("{name} in space and time")} class="tall" shape={film.shape}
-                    values={Rc::<[f32]>::from(film.values.as_slice())} x={axis(space, 0)}
+                    values={Rc::<[f32]>::from(film.values.0.as_slice())} x={axis(space, 0)}
                     y={Axis::new("t").range(first, last)} square=false colours={colours(scene, state)} overlay={vec![now]} />
             },
         ]);

@@ -168,13 +168,13 @@ fn colour_scale(figure: &Props) -> Scale {
 }
 
 fn palette(pen: &Pen, colours: Colours) -> Vec<Pixel> {
-    let ramp = |gradient: colorous::Gradient| -> Vec<Pixel> {
-        let shades = (0..SHADES).map(|shade| gradient.eval_rational(shade, SHADES));
-        shades.map(|colour| [colour.r, colour.g, colour.b, 255]).collect()
-    };
+    fn ramp(gradient: colorous::Gradient) -> impl DoubleEndedIterator<Item = Pixel> {
+        let shades = (0..SHADES).map(move |shade| gradient.eval_rational(shade, SHADES));
+        shades.map(|colour| [colour.r, colour.g, colour.b, 255])
+    }
     match colours {
-        Colours::Sequential => ramp(colorous::VIRIDIS),
-        Colours::Diverging => ramp(colorous::RED_BLUE).into_iter().rev().collect(),
+        Colours::Sequential => ramp(colorous::VIRIDIS).collect(),
+        Colours::Diverging => ramp(colorous::RED_BLUE).rev().collect(),
         Colours::Regions(names) => (0..names.len())
             .map(|index| pen.colour(&format!("--region-{index}")))
             .map(|colour| [colour.0, colour.1, colour.2, 255])
@@ -186,15 +186,20 @@ fn palette(pen: &Pen, colours: Colours) -> Vec<Pixel> {
 fn colour_cells(figure: &Props, scale: Scale, palette: &[Pixel]) -> Vec<Pixel> {
     let (nx, ny) = figure.shape;
     let (low, gain) = (scale.low as f32, (palette.len() as f64 / (scale.high - scale.low)) as f32);
+    let (values, faded, last) = (&*figure.values, figure.faded.as_deref().unwrap_or_default(), palette.len() - 1);
     let mut pixels = vec![[0; 4]; nx * ny];
-    for (ix, column) in figure.values.chunks_exact(ny.max(1)).take(nx).enumerate() {
-        for (iy, &value) in column.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
-            let mut pixel = palette[(((value - low) * gain) as usize).min(palette.len() - 1)];
-            if figure.faded.as_ref().is_some_and(|faded| faded.get(ix * ny + iy) == Some(&true)) {
+    // Plain loops, since the page is built for size and its iterators are not inlined.
+    for ix in 0..nx.min(values.len() / ny.max(1)) {
+        for iy in 0..ny {
+            let (cell, pixel) = (ix * ny + iy, &mut pixels.as_mut_slice()[(ny - 1 - iy) * nx + ix]);
+            let shade = ((values[cell] - low) * gain) as usize;
+            if !values[cell].is_nan() {
+                *pixel = palette[if shade < last { shade } else { last }];
+            }
+            if cell < faded.len() && faded[cell] {
                 // Towards grey, which reads as a veil on light and on dark paper.
                 pixel[..3].iter_mut().for_each(|channel| *channel = *channel / 3 + 125);
             }
-            pixels[(ny - 1 - iy) * nx + ix] = pixel;
         }
     }
     pixels

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::solve::timeline::{Edit, Film, Traces};
+use crate::solve::timeline::{Cells, Edit, Film, Traces};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -42,7 +42,7 @@ pub struct Frame {
     /// False for a preview, which an exact frame follows.
     pub exact: bool,
     /// `[state][cell]`
-    pub fields: Vec<Vec<f32>>,
+    pub fields: Vec<Cells>,
     /// Each state's least and greatest value at the start.
     pub first_ranges: Vec<(f64, f64)>,
     pub probe_cell: usize,

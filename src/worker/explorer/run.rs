@@ -3,7 +3,7 @@
 use super::{Failure, Frame, Past, Show, shown_states};
 use crate::{
     model::{Model, ModelError},
-    solve::timeline::{self, MARK_BYTES, Timeline},
+    solve::timeline::{self, Cells, MARK_BYTES, Timeline},
 };
 
 /// Rows of a chart. A live run's are sent with every frame.
@@ -83,7 +83,7 @@ impl Run {
             serial: show.serial,
             time,
             exact: arrival.is_some(),
-            fields: fields.map(|field| field.iter().map(|&value| value as f32).collect()).collect(),
+            fields: fields.map(|field| Cells(field.iter().map(|&value| value as f32).collect())).collect(),
             first_ranges: self.first_ranges.clone(),
             probe_cell: self.probe,
             past: (model.time.live || show.past_seen != Some(self.version)).then(|| self.past(time)),
