@@ -115,15 +115,15 @@ fn binary(op: Operator, left: &Expr, right: &Expr) -> Node {
     match op {
         Operator::Add | Operator::Subtract => row([typeset(left), operator(sign(op)), unsigned(right)]),
         Operator::Multiply => {
-            let times = if first_factor(right).is_some_and(|factor| matches!(factor.kind, Kind::Number(_))) {
-                operator("⋅")
-            } else {
-                times(is_word(&last_factor(left).kind) || first_factor(right).is_some_and(|next| is_word(&next.kind)))
+            let (last, next) = (&last_factor(left).kind, first_factor(right).map(|factor| &factor.kind));
+            let times = match (last, next) {
+                (_, Some(Kind::Number(_))) => operator("⋅"),
+                (Kind::Name(_), Some(next @ Kind::Name(_))) if is_word(last) || is_word(next) => operator("⋅"),
+                _ => times(is_word(last) || next.is_some_and(is_word)),
             };
             let second = if starts_negative(right) { bracketed(right) } else { held(right, Grip::Product) };
             // An operator would seem to act on all that follows it.
-            let is_open =
-                matches!(&last_factor(left).kind, Kind::Call(function, _) if differential(*function).is_some());
+            let is_open = matches!(last, Kind::Call(function, _) if differential(*function).is_some());
             row([if is_open { bracketed(left) } else { held(left, Grip::Product) }, times, second])
         }
         Operator::Divide => branch("mfrac", [typeset(left), typeset(right)]),

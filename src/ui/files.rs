@@ -7,7 +7,11 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, File, HtmlAnchorElement, HtmlInputElement, Url};
 use yew::prelude::*;
 
-use super::store::{Action, dispatch};
+use super::{
+    state::Tab,
+    store::{Action, dispatch},
+};
+use crate::model::Model;
 
 const MOST_MODEL_BYTES: f64 = 16e6;
 
@@ -50,7 +54,15 @@ pub fn OpenModel() -> Html {
 }
 
 pub fn open_model(file: File) {
-    spawn_local(async move { dispatch(read_model(&file).await.map_or_else(Action::Notify, Action::Open)) });
+    spawn_local(async move { read_model(&file).await.map_or_else(|cause| dispatch(Action::Notify(cause)), open) });
+}
+
+/// A file with a mistake goes to the editor, where it can be mended.
+fn open(text: String) {
+    if Model::parse(&text).is_ok() {
+        return dispatch(Action::Open(text));
+    }
+    [Action::Rewrite(text), Action::Tab(Tab::Explore), Action::Editing(true)].into_iter().for_each(dispatch);
 }
 
 async fn read_model(file: &File) -> Result<String, String> {

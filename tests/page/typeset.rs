@@ -26,6 +26,7 @@ fn brackets_appear_exactly_where_the_meaning_needs_them() {
         ("(a^b)^c", "sup{(sup{a}{b})}{c}"),
         ("(a/b)^2", "sup{(frac{a}{b})}{2}"),
         ("2*3^x", "2⋅sup{3}{x}"),
+        ("ratio*alpha*U", "ratio⋅α U"),
         ("2*(1/2)", "2⋅frac{1}{2}"),
         ("5*(t >= 1.1)", "5 [t≥1.1]"),
         ("dx(u)^2", "sup{(sub{∂}{x}u)}{2}"),

@@ -18,8 +18,10 @@ use self::{
 use super::{
     editor::{Editor, Mistake},
     parts::{Equations, Sliders},
+    state::Tab,
     store::{Action, dispatch, use_app, use_store},
 };
+use crate::{formula::typeset::label, model::Model};
 
 #[component]
 pub fn Explore() -> Html {
@@ -44,6 +46,7 @@ pub fn Explore() -> Html {
                             </button>
                         </div>
                         <Equations model={app.model.clone()} {on_pick} />
+                        if !editing { {invitation(&app.model)} }
                     </section>
                     if editing { <Editor /> }
                     <Mistake />
@@ -65,6 +68,24 @@ pub fn Explore() -> Html {
             </div>
             <Transport />
         </>
+    }
+}
+
+/// The way from the equations to the Learn tab.
+fn invitation(model: &Model) -> Html {
+    let outputs = model.learn.networks.iter().flat_map(|network| &network.outputs);
+    let unknowns: Vec<String> = outputs.chain(&model.learn.parameters).map(|name| label(name)).collect();
+    html! {
+        <div class="row">
+            if unknowns.is_empty() {
+                <span class="note">{"Click any part of an equation to learn it."}</span>
+            } else {
+                <button class="primary" onclick={|_| dispatch(Action::Tab(Tab::Learn))}>
+                    {format!("Learn {}", unknowns.join(", "))}
+                </button>
+                <span class="note">{"or click any other part."}</span>
+            }
+        </div>
     }
 }
 

@@ -130,22 +130,34 @@ impl Plot {
 
     /// A path that would cover much of the plot is drawn finer, so that its turns stay apart.
     fn line_width(&self, run: &[Point]) -> f64 {
-        let length: f64 =
-            run.windows(2).map(|pair| (pair[1].0 - pair[0].0).abs() + (pair[1].1 - pair[0].1).abs()).sum();
-        (0.1 * self.area.width * self.area.height / length).clamp(0.9, 1.7)
+        let within = run.windows(2).filter(|pair| (self.area.top..self.area.bottom()).contains(&pair[0].1));
+        let length: f64 = within.map(|pair| distance(pair[0], pair[1])).sum();
+        (0.1 * self.area.width * self.area.height / length).abs().clamp(0.9, 1.7)
+    }
+
+    /// The pixels of the points, less those that fall on their predecessor's.
+    fn visible(&self, points: &[Point]) -> Vec<Point> {
+        let (mut pixels, mut last) = (Vec::new(), (f64::NAN, f64::NAN));
+        for &point in points {
+            let pixel = self.pixel(point);
+            if !(0.0..0.8).contains(&distance(last, pixel)) {
+                pixels.push(pixel);
+                last = pixel;
+            }
+        }
+        pixels
     }
 
     pub fn draw_series(&self, pen: &mut Pen, series: &Series) {
-        let pixels: Vec<Point> = series.points.iter().map(|&point| self.pixel(point)).collect();
         let (colour, weight) = (pen.ink(series.ink), pen.em / 12.0);
-        let radius = weight * if pixels.len() > 300 { 1.3 } else { 2.4 };
-        for run in pixels.split(|(x, y)| !(x.is_finite() && y.is_finite())) {
+        let radius = weight * if series.points.len() > 300 { 1.3 } else { 2.4 };
+        for run in self.visible(&series.points).split(|(x, y)| !(x + y).is_finite()) {
             match series.mark {
-                Mark::Line => pen.line(&visible(run), colour, self.line_width(run) * weight),
-                Mark::Dashed => pen.dashed(&visible(run), colour, 1.3 * weight),
-                Mark::Ghost => pen.line(&visible(run), colour.mix(0.28), 1.5 * weight),
+                Mark::Line => pen.line(run, colour, self.line_width(run) * weight),
+                Mark::Dashed => pen.dashed(run, colour, 1.3 * weight),
+                Mark::Ghost => pen.line(run, colour.mix(0.28), self.line_width(run) * weight),
                 Mark::Dots | Mark::Rings => {
-                    for point in visible(run) {
+                    for &point in run {
                         pen.dot(point, radius, colour, series.mark == Mark::Dots);
                     }
                 }
@@ -166,9 +178,6 @@ pub(super) fn label_width(pen: &Pen, ticks: &[(f64, String)]) -> f64 {
     0.58 * pen.em * longest.max(3) as f64
 }
 
-/// Drops the points that fall on their predecessor's pixel.
-fn visible(run: &[Point]) -> Vec<Point> {
-    let mut kept = run.to_vec();
-    kept.dedup_by(|next, last| (next.0 - last.0).abs() + (next.1 - last.1).abs() < 0.8);
-    kept
+fn distance(one: Point, other: Point) -> f64 {
+    (one.0 - other.0).abs() + (one.1 - other.1).abs()
 }
