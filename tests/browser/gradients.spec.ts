@@ -16,6 +16,9 @@ test("every method gives the closed form through a jump, and follows a slider", 
   await enter(page, "k", 0.5);
   await expect.poll(values).toEqual(Array(6).fill((-4 * Math.exp(-1)).toFixed(4)));
 
+  await enter(page, "At time", 0.8);
+  await expect.poll(values).toEqual(Array(6).fill((-0.8 * Math.exp(-0.4)).toFixed(4)));
+
   const whole = await pixels(page, "The adjoint");
   await button(page, "Run it backwards").click();
   await expect.poll(() => pixels(page, "The adjoint")).not.toBe(whole);

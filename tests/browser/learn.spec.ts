@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { enter, finished, LOGISTIC, openLearn, progress, score, train } from "./support/learn.ts";
@@ -45,6 +45,20 @@ test("a model in one dimension is pictured over space and time", async ({ page }
   await expect(page.getByRole("slider", { name: "Time of the pictures" })).toHaveCount(0);
 });
 
+test("every model of the gallery has something to train", async ({ page }) => {
+  test.slow();
+  await openLearn(page, LOGISTIC);
+  for (const file of readdirSync("www/models").filter((file) => file.endsWith(".toml"))) {
+    await test.step(file, async () => {
+      await page.evaluate((model) => window.lacuna.open(model), preset(file.replace(".toml", "")));
+      await expect(progress(page)).toHaveText("Untrained", { timeout: 60_000 });
+      await expect(page.locator(".units, [data-fitted]").first()).toBeVisible();
+      await button(page, "One step").click();
+      await expect(progress(page)).toContainText("Iteration", { timeout: 60_000 });
+    });
+  }
+});
+
 test("training pauses, steps, resumes and resets", async ({ page }) => {
   await openLearn(page, preset("kicked-oscillator"));
   const first = await score(page, "Loss");
@@ -55,13 +69,16 @@ test("training pauses, steps, resumes and resets", async ({ page }) => {
   await button(page, "Train").click();
   await expect(progress(page)).toContainText("Iteration");
   await button(page, "Pause").click();
-  await page.waitForTimeout(1500);
+  await expect(button(page, "Resume")).toBeVisible();
   const steps = async (): Promise<number> => Number(await page.getByLabel("Training history").getAttribute("max"));
-  const paused = await steps();
-  await button(page, "One step").click();
-  await expect.poll(steps).toBe(paused + 1);
+  await button(page, "Reset training").click();
+  await expect(progress(page)).toHaveText("Untrained");
+  for (const count of [1, 2]) {
+    await button(page, "One step").click();
+    await expect.poll(steps).toBe(count);
+  }
   await button(page, "Resume").click();
-  await expect.poll(steps).toBeGreaterThan(paused + 1);
+  await expect.poll(steps).toBeGreaterThan(2);
   await button(page, "Reset training").click();
   await expect(progress(page)).toHaveText("Untrained");
   await button(page, "Default recipe").click();
@@ -121,11 +138,14 @@ test("the page API learns from given data, repeats with a seed, and refuses bad 
 
 test("the ladder's dial goes from one rung to the next", async ({ page }) => {
   await openLearn(page, preset("ladder-known-kick"));
-  await enter(page, "Rung", 5);
-  await expect(page.locator(".masthead .model")).toContainText("Ladder 5");
-  await expect(page.locator("[data-fitted=a] dd")).toHaveText("0.3");
+  await page.getByRole("slider", { name: "Rung" }).press("End");
+  await expect(page.locator(".masthead .model")).toContainText("Ladder 6");
+  await enter(page, "Rung", 2);
+  const size = async (): Promise<number> => parseFloat(await page.locator("[data-fitted=k0] dd").innerText());
+  await expect(page.locator(".masthead .model")).toContainText("Ladder 2");
+  await expect.poll(size).toBe(0.5);
   await train(page);
-  expect(parseFloat(await page.locator("[data-fitted=a] dd").innerText())).toBeCloseTo(0.1, 3);
+  expect(await size()).toBeCloseTo(1, 3);
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

@@ -11,7 +11,7 @@ use yew::prelude::*;
 pub use self::examiner::Examiner;
 use super::{
     api::object,
-    parts::{Choice, Equations, Sliders},
+    parts::{Choice, Equations, Slider, Sliders},
     store::{self, Action, App, dispatch, update, use_app, use_store},
 };
 use crate::{gradient::Method, model::Model, worker::training::Subject};
@@ -20,16 +20,17 @@ use crate::{gradient::Method, model::Model, worker::training::Subject};
 fn subject(App { state, model, .. }: &App) -> Option<Subject> {
     let has_network = !model.learn.networks.is_empty();
     let chosen = state.gradient.clone().filter(|subject| match subject {
-        Subject::Last { of, wrt } => model.state_index(of).is_some() && model.parameter_index(wrt).is_ok(),
+        Subject::State { of, wrt, .. } => model.state_index(of).is_some() && model.parameter_index(wrt).is_ok(),
         Subject::Loss => has_network,
     });
-    chosen.or_else(|| last(model, 0, 0)).or(has_network.then_some(Subject::Loss))
+    chosen.or_else(|| by_index(model, 0, 0, None)).or(has_network.then_some(Subject::Loss))
 }
 
-fn last(model: &Model, state: usize, parameter: usize) -> Option<Subject> {
-    Some(Subject::Last {
+fn by_index(model: &Model, state: usize, parameter: usize, at: Option<f64>) -> Option<Subject> {
+    Some(Subject::State {
         of: model.states.get(state)?.name.clone(),
         wrt: model.parameters.get(parameter)?.name.clone(),
+        at,
     })
 }
 
@@ -46,7 +47,7 @@ pub fn GradientTab() -> Html {
             <div class="side">
                 <section><h2>{"Equation"}</h2><Equations model={&app.model} /></section>
                 if !app.model.parameters.is_empty() { <section><h2>{"Parameters"}</h2><Sliders /></section> }
-                {for subject.as_ref().map(|subject| choices(&app, subject))}
+                {for subject.as_ref().map(|subject| choices(&app.model, subject))}
             </div>
             <div class="stage" tabindex="0" role="region" aria-label="Results">
                 if let Some(subject) = &subject {
@@ -60,32 +61,30 @@ pub fn GradientTab() -> Html {
     }
 }
 
-fn choices(app: &App, subject: &Subject) -> Html {
-    let model = &app.model;
-    let (state, parameter) = match subject {
-        Subject::Last { of, wrt } => (model.state_index(of), model.parameter_index(wrt).ok()),
-        Subject::Loss => (None, None),
+fn choices(model: &Model, subject: &Subject) -> Html {
+    let (state, parameter, at) = match subject {
+        Subject::State { of, wrt, at } => (model.state_index(of), model.parameter_index(wrt).unwrap_or(0), *at),
+        Subject::Loss => (None, 0, None),
     };
     let measure = if model.space.is_some() { "mean of " } else { "" };
-    let states = model
-        .states
-        .iter()
-        .filter(|_| !model.parameters.is_empty())
-        .map(|state| format!("{measure}{} at the end", state.name));
+    let states =
+        model.states.iter().filter(|_| !model.parameters.is_empty()).map(|state| format!("{measure}{}", state.name));
     let loss = (!model.learn.networks.is_empty()).then(|| "training loss".into());
     let targets: Vec<AttrValue> = states.chain(loss).map(Into::into).collect();
-    let choose = |model: &Model, state, parameter| {
-        dispatch(Action::Gradient(last(model, state, parameter).unwrap_or(Subject::Loss)))
+    let parameters: Vec<AttrValue> = model.parameters.iter().map(|each| each.name.clone().into()).collect();
+    let choose = |state, parameter, at| {
+        dispatch(Action::Gradient(by_index(&store::app().model, state, parameter, at).unwrap_or(Subject::Loss)));
     };
-    let (of, by) = (model.clone(), model.clone());
+    let time = model.time;
     html! {
         <section>
             <h2>{"Derivative"}</h2>
             <Choice label="Of" selected={state.unwrap_or(targets.len() - 1)} options={targets}
-                on_change={move |state| choose(&of, state, parameter.unwrap_or(0))} />
-            if let Some((state, selected)) = state.zip(parameter) {
-                <Choice label="By" {selected} options={model.parameters.iter().map(|each| each.name.clone().into()).collect::<Vec<AttrValue>>()}
-                    on_change={move |parameter| choose(&by, state, parameter)} />
+                on_change={move |state| choose(state, parameter, at)} />
+            if let Some(state) = state {
+                <Choice label="By" selected={parameter} options={parameters} on_change={move |parameter| choose(state, parameter, at)} />
+                <Slider label="At time" value={at.unwrap_or(time.end)} min={time.start + time.span() / 100.0} max={time.end}
+                    on_change={move |at| choose(state, parameter, Some(at))} />
             } else {
                 <p class="note">{"By every weight of the untrained network, on simulated data."}</p>
             }
@@ -97,7 +96,7 @@ fn choices(app: &App, subject: &Subject) -> Html {
 pub async fn gradient(options: JsValue) -> Result<JsValue, String> {
     let option = |name: &str| Reflect::get(&options, &name.into()).ok()?.as_string();
     let subject = match (option("of"), option("wrt")) {
-        (Some(of), Some(wrt)) => Subject::Last { of, wrt },
+        (Some(of), Some(wrt)) => Subject::State { of, wrt, at: None },
         (None, None) => Subject::Loss,
         _ => return Err("gradient needs both `of` and `wrt`, or neither".into()),
     };

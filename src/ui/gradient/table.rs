@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::examiner::Answers;
 use crate::{
     gradient::{Method, Outcome},
-    ui::parts::with_digits,
+    ui::parts::{number, with_digits},
     worker::training::Subject,
 };
 
@@ -45,7 +45,9 @@ pub fn methods(answers: &Answers, subject: &Subject) -> Html {
             Subject::Loss => {
                 format!("Each method gives all {} derivatives; shown is their sum. ", reference.directions)
             }
-            Subject::Last { .. } => String::new(),
+            Subject::State { of, wrt, .. } => {
+                format!("The derivative of {of} at t = {} by {wrt}. ", number(reference.end))
+            }
         };
         format!(
             "{scope}Errors are relative to finite differences, with bars on a log scale. {}",

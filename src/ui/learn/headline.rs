@@ -16,8 +16,8 @@ pub fn headline(view: &View, figures: &Figures, overview: &Overview) -> Html {
     };
     let errors = view.outcome.as_ref().filter(|_| view.look.record.is_none()).map(|outcome| &outcome.standard_errors);
     let parameters = match formulas::chosen(view).filter(|_| view.look.record.is_none()) {
-        Some(candidate) => estimates(&candidate.parameters, Some(&candidate.standard_errors)),
-        None => estimates(&figures.parameters, errors),
+        Some(candidate) => estimates(&candidate.parameters, Some(&candidate.standard_errors), "With it, "),
+        None => estimates(&figures.parameters, errors, "Fitted "),
     };
     let source = if overview.simulated { "The data are simulated." } else { "" };
     let finish = view.outcome.iter().flat_map(|outcome| [Some(&outcome.finish), outcome.no_search.as_ref()]).flatten();
@@ -39,7 +39,7 @@ pub fn headline(view: &View, figures: &Figures, overview: &Overview) -> Html {
     }
 }
 
-fn estimates(values: &[(String, f64)], errors: Option<&Vec<(String, f64)>>) -> Html {
+fn estimates(values: &[(String, f64)], errors: Option<&Vec<(String, f64)>>, label: &'static str) -> Html {
     let entries = values.iter().map(|(name, value)| {
         let error = errors.and_then(|errors| errors.iter().find(|(known, _)| known == name)).map(|&(_, error)| {
             if error.is_finite() {
@@ -50,7 +50,7 @@ fn estimates(values: &[(String, f64)], errors: Option<&Vec<(String, f64)>>) -> H
         });
         html! {
             <div data-fitted={name.clone()}>
-                <dt>{"Fitted "}<Symbol name={name.clone()} /></dt>
+                <dt>{label}<Symbol name={name.clone()} /></dt>
                 <dd>{number(*value)}<small>{error}</small></dd>
             </div>
         }

@@ -10,7 +10,7 @@ use crate::{
     data::Dataset,
     gradient::{Differentiator, GradientError, Method, Outcome, Question},
     learn::{Settings, Trainer, small_run, synthetic},
-    model::Model,
+    model::{Model, Time},
     solve::{Options, SolveError, Solver, System, Wrt},
 };
 
@@ -22,8 +22,8 @@ const MOST_ADJOINT_POINTS: usize = 20_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Subject {
-    /// A state's last value, or its mean for a field, by a parameter.
-    Last { of: String, wrt: String },
+    /// A state's value at a time or else at the end, or its mean for a field, by a parameter.
+    State { of: String, wrt: String, at: Option<f64> },
     /// The training loss by every weight of the untrained networks.
     Loss,
 }
@@ -33,6 +33,7 @@ pub struct Reference {
     pub finite_difference: f64,
     /// How many derivatives each method gives.
     pub directions: usize,
+    pub end: f64,
     pub note: Option<String>,
 }
 
@@ -42,7 +43,7 @@ pub struct Inquiry {
 }
 
 enum Target {
-    Last(Question),
+    State(Question),
     Loss(Loss),
 }
 
@@ -51,23 +52,28 @@ impl Inquiry {
         let whole = Model::parse(text)?;
         let small = small_run(&whole)?;
         let note = small.as_ref().and_then(source::describe);
-        let model = small.unwrap_or(whole);
+        let mut model = small.unwrap_or(whole);
         let (finite_difference, directions, target) = match subject {
-            Subject::Last { of, wrt } => {
+            Subject::State { of, wrt, at } => {
+                let Time { start, end, .. } = model.time;
+                model.time.end = at.filter(|&at| at > start).map_or(end, |at| at.min(end));
                 let question = Question::new(&model, of, wrt)?;
-                (question.finite_difference()?, 1, Target::Last(question))
+                (question.finite_difference()?, 1, Target::State(question))
             }
             Subject::Loss => {
                 let loss = Loss::new(&model)?;
                 (loss.finite_difference()?, loss.weights.len(), Target::Loss(loss))
             }
         };
-        Ok((Self { target, methods: Method::ALL.into_iter() }, Reference { finite_difference, directions, note }))
+        Ok((
+            Self { target, methods: Method::ALL.into_iter() },
+            Reference { finite_difference, directions, end: model.time.end, note },
+        ))
     }
 
     fn answer(&self, method: Method, traced: bool) -> Result<Outcome, GradientError> {
         match &self.target {
-            Target::Last(question) => question.answer(method, traced),
+            Target::State(question) => question.answer(method, traced),
             Target::Loss(loss) => loss.answer(method, traced),
         }
     }
