@@ -1,8 +1,8 @@
 """Hide a term, simulate data, and see whether Lacuna and PySINDy find it.
 
-    python -m benches.discovery [CASE ...]           through the command line
-    python -m benches.discovery --jobs               print the models and data, for the page
-    python -m benches.discovery --reports FILE       judge the page's reports
+python -m benches.discovery [CASE ...]           through the command line
+python -m benches.discovery --jobs               print the models and data, for the page
+python -m benches.discovery --reports FILE       judge the page's reports
 """
 
 import argparse
@@ -26,7 +26,8 @@ def learn(case: Case, lacuna: str, seed: int) -> dict[str, Any]:
         before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
         command = [lacuna, "learn", str(model), "--data", str(data), "--seed", str(seed), "--json"]
         output = subprocess.run(command, check=False, capture_output=True).stdout
-        return json.loads(output or "{}") | {"seconds": resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before}
+        report: dict[str, Any] = json.loads(output or "{}")
+        return report | {"seconds": resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before}
 
 
 def main() -> None:

@@ -72,7 +72,9 @@ def load(path: Path, lacuna: str, seed: int) -> Case:
     text = path.read_text()
     model = tomllib.loads(text)
     tolerance = "1e-7" if "space" in model else "1e-11"
-    csv = subprocess.run([lacuna, "simulate", path, "--tolerance", tolerance], check=True, stdout=subprocess.PIPE).stdout
+    csv = subprocess.run(
+        [lacuna, "simulate", path, "--tolerance", tolerance], check=True, stdout=subprocess.PIPE
+    ).stdout
     exact = np.loadtxt(io.BytesIO(csv), delimiter=",", skiprows=1)
     noise = float(re.findall(r"# noise = (.*)", text)[0])
     states = len(model["equations"])

@@ -16,6 +16,8 @@ use crate::formula::{Expr, Kind};
 const MATERIAL: f64 = 0.05;
 /// How far past the data an experiment may go, as a share of their range.
 const REACH: f64 = 0.5;
+/// An input that crosses zero by less than this share of its size does so only through noise.
+const SLIP: f64 = 0.15;
 const PLACES: usize = 400;
 const MOST_RIVALS: usize = 3;
 
@@ -76,11 +78,13 @@ pub fn ambiguity(setting: &Setting, searches: &[Search], proposal: &Trial, trial
     })
 }
 
-/// A warning if the proposal explains little of the data, or much less than the networks did.
+/// A warning if the data are too few, or the proposal explains little of them or much less than the networks did.
 pub fn shortfall(setting: &Setting, proposal: &Trial, network_cost: f64) -> Option<Ambiguity> {
     // With few values a network also fits some of the noise.
-    let allowed = (network_cost * (2.0 + 400.0 / setting.values as f64)).max(100.0 * setting.floor);
-    let message = if proposal.cost > allowed {
+    let allowed = (network_cost * (2.0 + (200.0 / setting.values as f64).powi(2))).max(100.0 * setting.floor);
+    let message = if setting.values < proposal.freedom + 4 {
+        format!("The data hold too few values ({}) to choose a formula. Add more times or more runs.", setting.values)
+    } else if proposal.cost > allowed {
         format!(
             "No short formula explains the data: the proposal's loss is {:.0} times the network's, so take it as an \
              approximation. Give the network fewer or better-suited inputs, or write the parts that you know into the model.",
@@ -107,8 +111,8 @@ pub fn parting(proposal: &Sum, rival: &Sum, points: &[Vec<f64>]) -> Option<Parti
         let (low, high) = extent(input);
         let margin = REACH * (high - low).max(0.2 * high.abs());
         (
-            if low < 0.0 { low - margin } else { (low - margin).max(0.5 * low) },
-            if high > 0.0 { high + margin } else { (high + margin).min(0.5 * high) },
+            if low < -SLIP * high { low - margin } else { (low - margin).max(0.5 * low.max(0.0)) },
+            if high > -SLIP * low { high + margin } else { (high + margin).min(0.5 * high.min(0.0)) },
         )
     };
     let ranges: Vec<_> = points.iter().map(reach).collect();

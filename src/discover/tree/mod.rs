@@ -11,7 +11,7 @@ pub use print::round;
 
 /// What each part adds to a formula's complexity.
 const CONSTANT_COST: usize = 6;
-const POLE_COST: usize = 5;
+const ODDITY_COST: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sum(pub Vec<Product>);
@@ -137,11 +137,14 @@ impl Product {
 }
 
 impl Factor {
-    /// A denominator with both signs has a pole, which laws seldom have and noise often asks for.
+    /// Laws seldom have a pole or a wave of a product, and noise often asks for them. A fitted
+    /// frequency costs more than other constants, since it has so many tries at the data.
     fn complexity(&self) -> usize {
         let has_sign = |sign: f64| self.inner.0.iter().any(|product| sign * product.coefficient > 0.0);
         let has_pole = self.shape == Shape::Reciprocal && has_sign(1.0) && has_sign(-1.0);
-        self.shape.cost() + self.inner.complexity() + if has_pole { POLE_COST } else { 0 }
+        let oddity = |part: &Product| usize::from(part.free && !part.is_number()) * 2 + usize::from(part.degree() > 1) * ODDITY_COST;
+        let waves = if matches!(self.shape, Shape::Sin | Shape::Cos) { self.inner.0.iter().map(oddity).sum() } else { 0 };
+        self.shape.cost() + self.inner.complexity() + usize::from(has_pole) * ODDITY_COST + waves
     }
 
     fn constants_mut(&mut self) -> Vec<&mut f64> {
