@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use super::grid::{Probe, is_picked};
 use super::optimise::{Normal, Prior};
 use super::problem::Problem;
+use super::search::plan;
+use super::search::workshop::Workshop;
 use super::shooting::{Ground, Shooting};
-use super::workshop::Workshop;
-use super::{LearnError, Record, Settings, StartRule, Trainer, plan, prepare};
+use super::{LearnError, Record, Settings, StartRule, Trainer, prepare};
 use crate::data::Dataset;
 use crate::model::{Model, Network};
 use crate::solve::Run;
@@ -149,7 +150,7 @@ pub(crate) fn standard_errors(ground: &Ground, unknowns: &[f64], prior: &Prior) 
 fn errors_in_units(ground: &Ground, unknowns: &[f64], prior: &Prior) -> Option<Vec<f64>> {
     /// Keeps the matrix invertible; a variance that only this holds down is really infinite.
     const RIDGE: f64 = 1e-11;
-    let shared = prepare::movable(&ground.problem);
+    let shared = prepare::movable(&ground.problem, false);
     let normal =
         Normal::at(&mut Shooting::new(ground, plan::polish(&ground.problem), shared.clone()), unknowns).ok()?;
     let typical = normal.typical_curvature();

@@ -4,37 +4,30 @@
 //! its unknowns to the next. Whatever a stage minimises, the loss on record is that of a free run.
 
 pub mod adjoint;
-mod coarse;
-mod collocation;
 mod error;
 pub(crate) mod fit;
 pub(crate) mod grid;
 pub mod optimise;
-mod plan;
 mod prepare;
+mod pretrain;
 pub mod problem;
-mod regression;
 pub mod report;
 pub(crate) mod score;
 mod search;
 mod settings;
 pub mod shooting;
 mod small;
-mod smooth;
-mod stage;
-mod survey;
 pub mod synthetic;
 mod timing;
 pub mod tracks;
 mod trainer;
-mod workshop;
 
 pub use error::LearnError;
 pub use fit::{Fit, Footprint, fit};
 pub use prepare::DEFAULT_HIDDEN;
 pub use problem::StartRule;
 pub use report::Report;
+pub use search::stage::{Finish, Record, Stage};
 pub use settings::{Initialisation, Optimiser, Settings, Strategy};
 pub use small::small_run;
-pub use stage::{Finish, Record, Stage};
 pub use trainer::Trainer;

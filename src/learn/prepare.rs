@@ -2,13 +2,13 @@
 
 use rand::Rng;
 
-use super::collocation::{Tangent, match_slopes};
 use super::grid::is_picked;
 use super::optimise::Prior;
+use super::pretrain::collocation::{Tangent, match_slopes};
+use super::pretrain::regression::Example;
+use super::pretrain::survey::Snapshot;
 use super::problem::Problem;
-use super::regression::Example;
 use super::shooting::Ground;
-use super::survey::Snapshot;
 use super::{Initialisation, LearnError, Settings};
 use crate::model::Model;
 use crate::network::{Mlp, Scale, dot};
@@ -16,6 +16,7 @@ use crate::network::{Mlp, Scale, dot};
 pub const DEFAULT_HIDDEN: [usize; 1] = [16];
 /// Levenberg-Marquardt's cost grows with the cube of the unknowns, so in larger networks it moves only so many.
 const MOST_MOVED: usize = 500;
+const MOST_MOVED_FRUGALLY: usize = 40;
 /// On a large grid it moves fewer still, so that their tangents hold about this many numbers.
 const MOST_TANGENTS: usize = 1 << 22;
 const MOST_WEIGHTS: usize = 50_000;
@@ -171,12 +172,14 @@ pub fn prior(problem: &Problem, unknowns: &[f64], regularise: bool) -> Prior {
 }
 
 /// The shared unknowns that Levenberg-Marquardt moves: the parameters, the last layers first, and an even share of the rest.
-pub fn movable(problem: &Problem) -> Vec<usize> {
+/// To be `frugal`, it leaves out the rest.
+pub fn movable(problem: &Problem, frugal: bool) -> Vec<usize> {
     let (parameters, last_layers) = (problem.parameter_count(), problem.last_layers());
     let last: usize = last_layers.iter().map(ExactSizeIterator::len).sum();
     let hidden = problem.shared.len() - parameters - last;
     let most = (MOST_TANGENTS / problem.system.size()).clamp(16, MOST_MOVED);
-    let moved_last = last.min(most - hidden.min(most / 3));
+    let most = if frugal { last.min(most).min(MOST_MOVED_FRUGALLY) } else { most };
+    let moved_last = if frugal { most } else { last.min(most - hidden.min(most / 3)) };
     let is_moved = |&unknown: &usize| match last_layers.iter().any(|layer| layer.contains(&unknown)) {
         true => is_picked(unknown, moved_last as f64 / last as f64),
         false => unknown < parameters || is_picked(unknown, (most - moved_last) as f64 / hidden as f64),

@@ -215,10 +215,11 @@ impl Problem {
         model
     }
 
-    /// Wild weights can make a model so rough that solving it would take minutes; such a run counts as failed.
-    pub fn most_steps(&self) -> Option<u64> {
-        let rows = self.data.runs.iter().map(Run::rows).max().filter(|_| self.has_networks())?;
-        Some(((100_000 + 50 * rows) / self.system.cells()).max(20_000) as u64)
+    /// Wild unknowns can make a model so rough that solving it would take minutes; such a run counts as failed.
+    pub fn most_steps(&self) -> u64 {
+        let rows = self.data.runs.iter().map(Run::rows).max().unwrap_or(0);
+        let steps = ((100_000 + 50 * rows) / self.system.cells()).max(20_000) as u64;
+        if self.has_networks() { steps } else { 20 * steps }
     }
 
     /// A solver whose tangents follow the rows of these columns, if any.
@@ -231,7 +232,7 @@ impl Problem {
             self.system.clone(),
             Options {
                 wrt: columns.map_or_else(Vec::new, directions),
-                max_steps: self.most_steps(),
+                max_steps: Some(self.most_steps()),
                 ..Options::default()
             },
         )

@@ -86,7 +86,7 @@ pub struct Shooting {
     plain: Solver,
     differentiating: Option<Solver>,
     /// A trial that needs far more steps than the point it came from has gone wild, and is cut short.
-    most_steps: Option<u64>,
+    most_steps: u64,
     work: f64,
 }
 
@@ -107,7 +107,7 @@ impl Shooting {
             visits: (0..runs.len()).map(visits).collect(),
             plain: problem.solver(None),
             differentiating: None,
-            most_steps: None,
+            most_steps: problem.most_steps(),
             work: 0.0,
         }
     }
@@ -125,7 +125,7 @@ impl Shooting {
         } else {
             (&mut self.plain, 0)
         };
-        solver.limit_steps(self.most_steps.into_iter().chain(problem.most_steps()).min());
+        solver.limit_steps(Some(self.most_steps));
         let mut steps = 0;
         for (run, visits) in self.visits.iter().enumerate().filter(|(_, visits)| !visits.is_empty()) {
             let outcome = problem.start(solver, unknowns, run).and_then(|()| {
@@ -147,7 +147,7 @@ impl Shooting {
             outcome?;
         }
         if with_slopes || self.differentiating.is_none() {
-            self.most_steps = Some(1000 + 10 * steps);
+            self.most_steps = problem.most_steps().min(1000 + 10 * steps);
         }
         Ok(())
     }

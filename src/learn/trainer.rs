@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use web_time::Instant;
 
-use super::plan::{self, Attempt};
 use super::score::Score;
 use super::search::Search;
-use super::stage::Ending;
-use super::workshop::{EXACT, TOLERABLE, Workshop};
+use super::search::plan::{self, Attempt, Task};
+use super::search::stage::Ending;
+use super::search::workshop::{EXACT, TOLERABLE, Workshop};
 use super::{Finish, Fit, LearnError, Optimiser, Record, Settings, StartRule, fit};
 use crate::data::Dataset;
 use crate::model::Model;
@@ -22,6 +22,7 @@ const MOST_FREE_RUNS: f64 = 300.0;
 pub struct Trainer {
     search: Search,
     attempts: VecDeque<Attempt>,
+    has_retried: bool,
     history: Vec<Record>,
     finish: Option<Finish>,
     /// The least work that a successful free run has taken.
@@ -36,8 +37,15 @@ impl Trainer {
         let mut attempts = plan::attempts(workshop.near(), settings, workshop.coarse.is_some());
         let mut search = Search::new(workshop);
         search.begin(attempts.pop_front().unwrap_or_default());
-        let mut trainer =
-            Self { search, attempts, history: Vec::new(), finish: None, free_run_work: None, seconds: 0.0 };
+        let mut trainer = Self {
+            search,
+            attempts,
+            has_retried: false,
+            history: Vec::new(),
+            finish: None,
+            free_run_work: None,
+            seconds: 0.0,
+        };
         let score = trainer.score();
         if trainer.search.unknowns.is_empty() {
             trainer.finish = Some(failure(&score).unwrap_or(Finish::Converged));
@@ -158,8 +166,14 @@ impl Trainer {
         let ending = ending?;
         let is_poor = (score.scaled_loss > 0.03 && !score.is_noise())
             || (score.scaled_loss > 1e-4 && score.correlation.abs() > 0.5);
-        if is_poor && let Some(attempt) = self.attempts.pop_front() {
+        let best = self.history.iter().map(|record| record.scaled_loss).fold(score.scaled_loss, f64::min);
+        // A search far and wide is only for a fit that has failed outright, and only while it is cheap.
+        let is_worthwhile = |attempt: &Attempt| {
+            !attempt.contains(&Task::Scatter) || (best > 0.1 && self.search.work() < 2.0 * PATIENCE)
+        };
+        if is_poor && let Some(attempt) = self.attempts.pop_front().filter(is_worthwhile) {
             self.search.begin(attempt);
+            self.has_retried = true;
             return None;
         }
         Some(match ending {
@@ -182,7 +196,8 @@ impl Trainer {
         let score = self.score();
         match finish {
             _ if !score.loss.is_finite() => failure(&score).unwrap_or(finish),
-            Finish::Failed(_) if went_back && self.search.workshop.settings.optimiser != Optimiser::Adam => {
+            // It was a later, poorer attempt that ended so.
+            Finish::Failed(_) | Finish::Limit if went_back && self.has_retried && !self.is_out_of_iterations() => {
                 Finish::Converged
             }
             Finish::Converged if has_networks && score.is_noise() && score.scaled_loss > 1e-6 => Finish::Noise,

@@ -55,6 +55,19 @@ fn parameters_that_the_data_do_not_fix_have_no_finite_error() {
 }
 
 #[test]
+fn parameters_are_found_from_starts_that_are_far_off() {
+    for (name, factors) in [("lotka-volterra", [1.0, 40.0, 0.05, 30.0]), ("sir", [20.0, 0.03, 1.0, 1.0])] {
+        let mut model = preset(name);
+        let data = synthetic::make(&model, &Recipe { samples: Some(40), noise: 0.02, ..Recipe::default() }).unwrap();
+        model.learn.networks.clear();
+        model.learn.parameters = model.parameters.iter().take(4).map(|parameter| parameter.name.clone()).collect();
+        model.parameters.iter_mut().zip(factors).for_each(|(parameter, factor)| parameter.value *= factor);
+        let fit = learn::fit(&model, &data, &Settings::default()).unwrap();
+        assert!(fit.scaled_loss < 6e-4, "{name} ends at {}", fit.scaled_loss);
+    }
+}
+
+#[test]
 fn each_run_has_its_own_start_and_parameters() {
     let runs = [(1900.0, 5.0, 0.0), (1910.0, 0.5, 2.0), (1905.0, 3.0, 0.4)];
     let mut table = "run,t,u,supply\n".to_owned();

@@ -151,7 +151,7 @@ impl Minimiser for Levenberg {
                 }
                 _ => self.damping *= 2_f64.powi(2 + trial as i32),
             }
-            if self.damping > 1e4 {
+            if self.damping > 1e9 {
                 break;
             }
         }

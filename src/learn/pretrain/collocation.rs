@@ -1,10 +1,10 @@
 //! What the data's slopes, or a guessed formula, ask of the networks' outputs.
 
-use super::LearnError;
-use super::problem::Problem;
 use super::regression::{Condition, Example};
 use super::survey::Snapshot;
 use crate::formula;
+use crate::learn::LearnError;
+use crate::learn::problem::Problem;
 use crate::network::{Scale, dot};
 use crate::solve::System;
 

@@ -2,21 +2,24 @@
 
 use std::collections::VecDeque;
 
-use super::prepare::has_all_slopes;
-use super::problem::Problem;
-use super::shooting::{Ground, ROWS_OF_A_RUN, Span};
-use super::{Initialisation, Settings, Strategy};
+use crate::learn::prepare::has_all_slopes;
+use crate::learn::problem::Problem;
+use crate::learn::shooting::{Ground, ROWS_OF_A_RUN, Span};
+use crate::learn::{Initialisation, Settings, Strategy};
 
 /// Rows beyond these change the fit little, so they wait for the polish.
 const ROWS: usize = 8000;
 const EARLY_ROWS: usize = 3000;
+const SCATTERS: usize = 6;
 const CORRECTIONS: usize = 8;
 const COLLOCATION: [Task; 2] = [Task::Collocate, Task::Recollocate];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Task {
-    /// Starts afresh from new random weights.
+    /// Starts afresh from the parameters' first values, and new random weights.
     Reseed,
+    /// Moves the parameters to the best of many random values, far from their own.
+    Scatter,
     Guess,
     Collocate,
     /// Collocates again, with less weight on the slopes that the first round missed badly.
@@ -25,6 +28,8 @@ pub enum Task {
     Approach(Span, Effort),
     /// Fits the whole run on the coarse grid, corrected by the fine one.
     Correct,
+    /// Fits the whole run by the last layers alone, where moving all weights would be dear.
+    Adjust,
     Conclude,
     /// Brings in the rows and runs that were left out for speed.
     Polish,
@@ -60,41 +65,38 @@ pub fn short_legs(ground: &Ground) -> Span {
 /// The attempts to make in turn, until one fits well. All but their last stage are on `ground`.
 pub fn attempts(ground: &Ground, settings: &Settings, is_coarse: bool) -> VecDeque<Attempt> {
     let (problem, tracks) = (&ground.problem, &ground.tracks);
-    let networks = problem.has_networks();
-    let start: &[Task] = match settings.initialisation {
-        _ if !networks => &[],
-        Initialisation::Automatic if has_all_slopes(ground) => &COLLOCATION,
-        Initialisation::Collocation => &COLLOCATION,
-        Initialisation::Guess => &[Task::Guess],
-        _ => &[],
-    };
     let has_legs = (0..problem.fields.len()).any(|column| tracks.follows(column));
-    let gradual = || match (has_legs, problem.has_hidden_states()) {
-        (false, _) => horizons(ground, None),
-        (true, true) => [horizons(ground, Some(tracks.leg)), legs(ground)].concat(),
-        (true, false) => legs(ground),
+    let (growing, legs) = (horizons(ground, None), legs(ground));
+    let gradual = match (has_legs, problem.has_hidden_states()) {
+        (false, _) => growing.clone(),
+        (true, true) => [horizons(ground, Some(tracks.leg)), legs.clone()].concat(),
+        (true, false) => legs.clone(),
     };
+    let collocation: &[Task] = if has_all_slopes(ground) { &COLLOCATION } else { &[] };
+    // A start that collocation led astray is not tried again.
+    let (first, again): (&[Task], &[Task]) = match settings.initialisation {
+        _ if !problem.has_networks() => (&[], &[]),
+        Initialisation::Automatic => (collocation, &[]),
+        Initialisation::Collocation => (&COLLOCATION, &COLLOCATION),
+        Initialisation::Guess => (&[Task::Guess], &[Task::Guess]),
+        _ => (&[], &[]),
+    };
+    let afresh = |start: &[Task], approach: &[Task]| [&[Task::Reseed], start, approach].concat();
     let approaches = match settings.strategy {
-        Strategy::Whole => vec![Vec::new()],
-        Strategy::Shooting => vec![legs(ground)],
-        Strategy::GrowingHorizon => vec![horizons(ground, None)],
-        Strategy::Automatic if networks => vec![gradual(), horizons(ground, None), gradual()],
-        Strategy::Automatic => vec![Vec::new(), gradual(), horizons(ground, None)],
-    };
-    let attempt = |(number, approach): (usize, Vec<Task>)| {
-        let mut tasks = Attempt::new();
-        tasks.extend((number > 0).then_some(Task::Reseed));
-        // A start that collocation led astray is not tried again.
-        tasks.extend(start.iter().filter(|_| number == 0 || settings.initialisation != Initialisation::Automatic));
-        tasks.extend(approach);
-        if is_coarse {
-            tasks.push_back(Task::Approach(WHOLE, Effort::Brief));
-            tasks.extend([Task::Correct; CORRECTIONS]);
+        Strategy::Whole => vec![first.to_vec()],
+        Strategy::Shooting => vec![[first, &legs].concat()],
+        Strategy::GrowingHorizon => vec![[first, &growing].concat()],
+        Strategy::Automatic if problem.has_networks() => {
+            vec![[first, &gradual].concat(), afresh(again, &growing), afresh(again, &gradual)]
         }
-        tasks.push_back(Task::Conclude);
-        tasks
+        Strategy::Automatic => {
+            let nearby = [Vec::new(), afresh(collocation, &gradual), afresh(&[], &growing)];
+            nearby.into_iter().chain(std::iter::repeat_n(afresh(&[Task::Scatter], &gradual), SCATTERS)).collect()
+        }
     };
-    approaches.into_iter().enumerate().map(attempt).collect()
+    let coarse = [[Task::Approach(WHOLE, Effort::Brief)].as_slice(), &[Task::Correct; CORRECTIONS]].concat();
+    let ending = [if is_coarse { coarse.as_slice() } else { &[Task::Adjust] }, &[Task::Conclude]].concat();
+    approaches.into_iter().map(|approach| [approach, ending.clone()].concat().into()).collect()
 }
 
 fn legs(ground: &Ground) -> Vec<Task> {

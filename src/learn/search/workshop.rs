@@ -2,20 +2,22 @@
 
 use std::rc::Rc;
 
-use super::adjoint::Adjoint;
-use super::collocation::{match_guess, match_slopes};
-use super::optimise::{Adam, Lbfgs, Levenberg, Minimiser, Objective, Prior};
+use super::coarse;
 use super::plan::Effort;
-use super::problem::Problem;
-use super::regression::Regression;
-use super::shooting::{Ground, Shooting, Span};
 use super::stage::{Enough, Running};
-use super::survey::{Snapshot, survey};
-use super::tracks::Tracks;
-use super::{Initialisation, LearnError, Optimiser, Settings, Stage, Strategy, coarse, prepare, score};
 use crate::data::Dataset;
 use crate::gradient::Method;
+use crate::learn::adjoint::Adjoint;
+use crate::learn::optimise::{Adam, Lbfgs, Levenberg, Minimiser, Objective, Prior};
+use crate::learn::pretrain::collocation::{match_guess, match_slopes};
+use crate::learn::pretrain::regression::Regression;
+use crate::learn::pretrain::survey::{Snapshot, survey};
+use crate::learn::problem::Problem;
+use crate::learn::shooting::{Ground, Shooting, Span};
+use crate::learn::tracks::Tracks;
+use crate::learn::{Initialisation, LearnError, Optimiser, Settings, Stage, Strategy, prepare, score};
 use crate::model::Model;
+use crate::solve::Options;
 
 /// A network whose scaled loss is this small is as good as the solver's accuracy warrants.
 pub const EXACT: f64 = 1e-7;
@@ -25,6 +27,16 @@ pub const TOLERABLE: f64 = 1e-3;
 const FEWEST_FOR_COARSE: usize = 8;
 /// With more numbers than this in the tangents, a backward pass gives a gradient sooner.
 const MOST_TANGENTS: usize = 2000;
+
+/// A stage that goes through the solver.
+#[derive(Clone, Copy)]
+pub struct Job {
+    pub stage: Stage,
+    pub span: Span,
+    pub effort: Effort,
+    /// Whether to move only the last layers, since a large field's derivatives are dear.
+    pub is_frugal: bool,
+}
 
 pub struct Workshop {
     pub settings: Settings,
@@ -58,6 +70,11 @@ impl Workshop {
             snapshots: Vec::new(),
             fine,
         };
+        if !workshop.baseline_loss.is_finite() {
+            return Err(LearnError::Input(
+                "the data hold values too large to square; give them in larger units".into(),
+            ));
+        }
         if !problem.has_networks() {
             return Ok(workshop);
         }
@@ -79,33 +96,39 @@ impl Workshop {
         self.coarse.as_ref().unwrap_or(&self.fine)
     }
 
-    /// A stage that trains the networks with no solver, if the data give it anything to go on.
+    /// A stage that needs no solver, if the data give it anything to go on.
     /// When it `is_again`, what the first round could not match is taken for an error in the slopes.
-    pub fn pretraining(&self, stage: Stage, is_again: bool, unknowns: &[f64], prior: &Prior) -> Option<Running> {
+    pub fn pretraining(&mut self, stage: Stage, is_again: bool, unknowns: &[f64], prior: &Prior) -> Option<Running> {
+        if self.snapshots.is_empty() {
+            self.snapshots = survey(self.near(), unknowns);
+        }
         let problem = &self.near().problem;
         let examples = match stage {
             Stage::Guess => match_guess(problem, &self.snapshots, unknowns, &self.settings.guess).ok()?,
             _ => Some(match_slopes(problem, &self.snapshots, unknowns, is_again))
                 .filter(|examples| !examples.is_empty())?,
         };
-        let objective = Regression::new(problem, examples, prepare::movable(problem));
+        let objective = Regression::new(problem, examples, prepare::movable(problem, false));
         let enough = Enough { iterations: 80, cost: EXACT, window: 4, gain: 0.05 };
         Some(Running::new(stage, Box::new(objective), Box::new(Levenberg::new(prior.clone())), enough))
     }
 
-    pub fn solving(&self, stage: Stage, ground: &Ground, span: Span, effort: Effort, prior: &Prior) -> Running {
+    pub fn solving(&self, ground: &Ground, Job { stage, span, effort, is_frugal }: Job, prior: &Prior) -> Running {
         let every = || (0..ground.problem.shared.len()).collect();
         // A first-order method needs this many times the iterations.
         let (minimiser, shared, patience): (Box<dyn Minimiser>, _, _) = match self.settings.optimiser {
             Optimiser::LevenbergMarquardt => {
                 let minimiser = Levenberg::new(prior.clone());
                 let minimiser = if effort == Effort::Polish { minimiser.undamped() } else { minimiser };
-                (Box::new(minimiser), prepare::movable(&ground.problem), 1)
+                (Box::new(minimiser), prepare::movable(&ground.problem, is_frugal), 1)
             }
             Optimiser::Lbfgs => (Box::new(Lbfgs::default()), every(), 6),
             Optimiser::Adam => (Box::new(Adam::new(self.settings.learning_rate)), every(), 15),
         };
         let mut enough = self.enough(effort);
+        if is_frugal {
+            enough.window = 2;
+        }
         (enough.iterations, enough.window) = (enough.iterations.saturating_mul(patience), enough.window * patience);
         let shooting = Shooting::new(ground, span, shared);
         let is_backward = match self.settings.gradient {
@@ -122,18 +145,19 @@ impl Workshop {
         let last = self.settings.iterations.map_or(150, |_| usize::MAX);
         // Fitting one more number to pure noise gains about 1/N, so less than that is no evidence of progress.
         let insignificant = (1.0 / self.values as f64).clamp(0.004, 0.02);
+        let solver_error = Options::default().limits(&self.fine.problem.system).tolerance.powi(2);
         match effort {
             Effort::Brief => Enough { iterations: 12, cost: 1e-5, window: 3, gain: 0.1 },
             Effort::Thorough => Enough { iterations: 40, cost: 0.3 * EXACT, window: 4, gain: 0.05 },
             Effort::Polish if self.fine.problem.has_networks() => {
                 Enough { iterations: 3, cost: 0.0, window: 1, gain: 0.05 }
             }
-            Effort::Polish => Enough { iterations: 10, cost: 1e-20, window: 1, gain: 0.01 / self.values as f64 },
+            Effort::Polish => Enough { iterations: 10, cost: solver_error, window: 1, gain: 0.01 / self.values as f64 },
             Effort::Final if !self.settings.regularise => Enough { iterations: last, cost: 0.0, window: 10, gain: 0.0 },
             Effort::Final if self.fine.problem.has_networks() => {
                 Enough { iterations: last, cost: 0.0, window: 4, gain: insignificant }
             }
-            Effort::Final => Enough { iterations: last, cost: 1e-20, window: 2, gain: 1e-7 },
+            Effort::Final => Enough { iterations: last, cost: solver_error, window: 2, gain: 1e-7 },
         }
     }
 }

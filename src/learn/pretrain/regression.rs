@@ -1,7 +1,7 @@
 //! Training with no solver: conditions that are linear in the networks' outputs at fixed inputs.
 
-use super::optimise::{Columns, Objective, Sink};
-use super::problem::Problem;
+use crate::learn::optimise::{Columns, Objective, Sink};
+use crate::learn::problem::Problem;
 use crate::network::{Mlp, Trace, add_scaled, dot};
 use crate::solve::SolveError;
 

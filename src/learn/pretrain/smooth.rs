@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::tracks::Track;
+use crate::learn::tracks::Track;
 use crate::network::{add_scaled, dot};
 
 const DEGREE: usize = 5;

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::grid::is_picked;
-use super::problem::Problem;
-use super::shooting::{Ground, Shooting, Span};
 use super::smooth::{Smoothed, best_reach, smooth};
+use crate::learn::grid::is_picked;
+use crate::learn::problem::Problem;
+use crate::learn::shooting::{Ground, Shooting, Span};
 use crate::solve::System;
 
 const MOST_FRAMES: usize = 400;

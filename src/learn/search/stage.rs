@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::optimise::{Minimiser, Objective};
+use crate::learn::optimise::{Minimiser, Objective};
 use crate::solve::SolveError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,8 +74,8 @@ pub struct Record {
     /// Of a free run; infinite if that fails.
     pub loss: f64,
     pub held_out_loss: Option<f64>,
-    pub(super) scaled_loss: f64,
-    pub(super) unknowns: Vec<f64>,
+    pub(crate) scaled_loss: f64,
+    pub(crate) unknowns: Vec<f64>,
 }
 
 /// When a stage has done enough.

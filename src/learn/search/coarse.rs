@@ -5,13 +5,13 @@
 
 use std::rc::Rc;
 
-use super::LearnError;
-use super::grid::gather;
-use super::problem::Problem;
-use super::score::Judge;
-use super::shooting::Ground;
-use super::tracks::{COVERAGE, Tracks};
 use crate::data::{Dataset, Run};
+use crate::learn::LearnError;
+use crate::learn::grid::gather;
+use crate::learn::problem::Problem;
+use crate::learn::score::Judge;
+use crate::learn::shooting::Ground;
+use crate::learn::tracks::{COVERAGE, Tracks};
 use crate::model::Space;
 use crate::solve::System;
 use crate::solve::space::Grid;
