@@ -18,7 +18,6 @@ mod settings;
 pub mod shooting;
 mod small;
 pub mod synthetic;
-mod timing;
 pub mod tracks;
 mod trainer;
 

@@ -22,8 +22,11 @@ fn every_optimiser_and_strategy_learns() {
     for (optimiser, strategy) in
         Optimiser::ALL.into_iter().flat_map(|optimiser| Strategy::ALL.map(|strategy| (optimiser, strategy)))
     {
-        let trainer =
-            train(&model, &data, &Settings { optimiser, strategy, initialisation: Initialisation::Random, ..Settings::default() });
+        let trainer = train(
+            &model,
+            &data,
+            &Settings { optimiser, strategy, initialisation: Initialisation::Random, ..Settings::default() },
+        );
         assert!(
             trainer.fit().scaled_loss < 1e-2,
             "{optimiser:?} with {strategy:?} ends at {}",

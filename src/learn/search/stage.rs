@@ -50,7 +50,7 @@ impl fmt::Display for Finish {
             Self::Goal => f.write_str("The loss reached its goal."),
             Self::Noise => f.write_str("What is left looks like noise, so training stopped before fitting it."),
             Self::Converged => f.write_str("The loss stopped falling."),
-            Self::Limit => f.write_str("Training used all its iterations."),
+            Self::Limit => f.write_str("Training reached its limit of iterations."),
             Self::Sensitive => f.write_str(
                 "The model follows the data over short stretches, but a free run drifts away, as in a chaotic system. \
                  The fit to the short stretches was kept; judge it on shorter runs.",

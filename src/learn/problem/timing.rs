@@ -1,7 +1,8 @@
 //! The data set the span of a fit, and where its runs start.
 
-use super::{LearnError, StartRule};
+use super::StartRule;
 use crate::data::Dataset;
+use crate::learn::LearnError;
 use crate::model::{Initial, Model, Trigger};
 
 fn first_and_last(data: &Dataset) -> (f64, f64) {

@@ -3,20 +3,24 @@
 //! The unknowns are the fitted parameters, each network's weights, and then, where they are fitted, each run's
 //! first values. Each is measured in a unit of its own size, so that one damping or step size suits them all.
 
+mod check;
+mod start;
+mod timing;
+
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::start::Restart;
 use super::LearnError;
 use super::grid::gather;
 use super::optimise::Columns;
-use super::timing;
 use crate::data::{Dataset, Run};
 use crate::model::{Initial, Model, Space};
 use crate::network::{Mlp, Scale};
-use crate::solve::{Options, SolveError, Solver, System, Wrt};
+use crate::solve::{Options, Solver, System, Wrt};
 
 /// Where each run starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +60,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(model: &Model, data: Rc<Dataset>) -> Result<Self, LearnError> {
-        check(model, &data)?;
+        check::check(model, &data)?;
         let rule = timing::start_rule(model, &data)?;
         let model = timing::spanning(model, &data, rule);
         let field = |name: &String| {
@@ -237,96 +241,4 @@ impl Problem {
             },
         )
     }
-
-    /// Gives a system these unknowns, and a run's own parameters.
-    pub fn load(&self, system: &mut System, unknowns: &[f64], run: usize) {
-        for (index, parameter) in self.model.parameters.iter().enumerate() {
-            let own = self.data.runs[run].parameters.iter().find(|(name, _)| *name == parameter.name);
-            system.set_coefficient(index, own.map_or(parameter.value, |own| own.1));
-        }
-        for (&(index, unit), unknown) in self.shared.iter().zip(unknowns) {
-            system.set_coefficient(index, unit * unknown);
-        }
-    }
-
-    /// Puts the solver at the start of a run.
-    pub fn start(&self, solver: &mut Solver, unknowns: &[f64], run: usize) -> Result<(), SolveError> {
-        self.load(solver.system_mut(), unknowns, run);
-        solver.start()?;
-        if self.rule == StartRule::Model {
-            return Ok(());
-        }
-        let mut restart = Restart::from(solver, self.model.time.start)?;
-        for (column, first) in self.firsts[run].iter().enumerate() {
-            match (self.first_value(unknowns, run, column), first) {
-                (Some(value), _) => restart.set_unknown(self.fields[column], value, self.own_count() - column),
-                (None, Some(plane)) => restart.set(self.fields[column], plane),
-                (None, None) => {}
-            }
-        }
-        restart.apply(solver, self.start_time(run))
-    }
-}
-
-/// A state and its tangents, to be partly overwritten and solved on from.
-pub struct Restart {
-    pub state: Vec<f64>,
-    pub tangents: Vec<f64>,
-}
-
-impl Restart {
-    pub fn from(solver: &mut Solver, t: f64) -> Result<Self, SolveError> {
-        solver.sample(t).map(|sample| Self { state: sample.state.to_vec(), tangents: sample.tangents.to_vec() })
-    }
-
-    /// Gives a field values that depend on no unknown.
-    pub fn set(&mut self, field: usize, plane: &[f64]) {
-        let size = self.tangents.len() / self.state.len() * plane.len();
-        self.state[field * plane.len()..][..plane.len()].copy_from_slice(plane);
-        self.tangents[field * size..][..size].fill(0.0);
-    }
-
-    /// Gives an ODE's field a value that is itself the direction so many from the end.
-    fn set_unknown(&mut self, field: usize, value: f64, from_end: usize) {
-        self.set(field, &[value]);
-        let directions = self.tangents.len() / self.state.len();
-        if directions > 0 {
-            self.tangents[(field + 1) * directions - from_end] = 1.0;
-        }
-    }
-
-    pub fn apply(&self, solver: &mut Solver, t: f64) -> Result<(), SolveError> {
-        solver.start_with(t, &self.state, &self.tangents)
-    }
-}
-
-fn check(model: &Model, data: &Dataset) -> Result<(), LearnError> {
-    let refuse = |cause: String| Err(LearnError::Input(cause));
-    let has_values =
-        |run: &Run| run.values.iter().any(|column| column[run.training_rows()].iter().any(|value| !value.is_nan()));
-    if !data.runs.iter().any(has_values) || data.runs.iter().any(|run| run.rows() == 0) {
-        return refuse("the data hold no values to fit".into());
-    }
-    for run in &data.runs {
-        if let Some((name, _)) = run.parameters.iter().find(|(name, _)| model.learn.parameters.contains(name)) {
-            return refuse(format!("`{name}` cannot be fitted, since the data set it for each run"));
-        }
-        let axes = model.space.as_ref().map_or(0, |space| space.size.len());
-        if run.positions.len() != axes {
-            return refuse(format!("the model has {axes} space dimensions, and the data have {}", run.positions.len()));
-        }
-        let Some(space) = &model.space else { continue };
-        for axis in (0..axes).filter(|&axis| !space.is_periodic(axis)) {
-            let (size, slack) = (space.size[axis], 1e-3 * space.spacing(axis));
-            if let Some(position) =
-                run.positions[axis].iter().find(|position| !(-slack..=size + slack).contains(position))
-            {
-                return refuse(format!(
-                    "the data have {} = {position}, outside the model's walls at 0 and {size}",
-                    ["x", "y"][axis]
-                ));
-            }
-        }
-    }
-    Ok(())
 }
