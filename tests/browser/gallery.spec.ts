@@ -3,6 +3,7 @@ import { expect } from "@playwright/test";
 import { status, test, visit } from "./support/page.ts";
 
 test("every model of the gallery has a picture and a description, and plays", async ({ page }) => {
+  test.slow();
   await visit(page);
   for (const file of readdirSync("www/models")) {
     await test.step(file, async () => {

@@ -82,15 +82,13 @@ fn the_map_has_the_brusselators_thresholds() {
     for (cell, region) in regions.iter().enumerate() {
         let share = |index: usize| (index as f64 + 0.5) / MAP_SIDE as f64;
         let (a, b) = (10.0 * share(cell / MAP_SIDE), 0.1 + 5.9 * share(cell % MAP_SIDE));
-        let expected: &[&str] = match (a > 1.0 + b * b, a > (1.0 + b / 8f64.sqrt()).powi(2)) {
-            (false, false) => &["steady"],
-            (true, false) => &["oscillating"],
-            (false, true) => &["Turing"],
-            // Past A = (1 + B)² the uniform mode grows without turning, and may outgrow every wavelength.
-            (true, true) if a > (1.0 + b).powi(2) => &["mixed", "oscillating"],
-            (true, true) => &["mixed"],
+        let expected = match (a > 1.0 + b * b, a > (1.0 + b / 8f64.sqrt()).powi(2)) {
+            (false, false) => "steady",
+            (true, false) => "oscillating",
+            (false, true) => "Turing",
+            (true, true) => "mixed",
         };
-        wrong += usize::from(!region.is_some_and(|region| expected.contains(&REGIONS[usize::from(region)])));
+        wrong += usize::from(region.map(|region| REGIONS[usize::from(region)]) != Some(expected));
     }
     assert!(regions.len() == MAP_SIDE * MAP_SIDE && wrong < regions.len() / 100, "{wrong} cells are wrong");
 }

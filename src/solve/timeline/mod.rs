@@ -23,7 +23,7 @@ const MOST_MARKS: usize = 400;
 const WORK_PER_EVALUATION: f64 = 100.0;
 const WORK_BETWEEN_MARKS: f64 = 2e5;
 /// Rows of the record in one span of the model, without space and with it; short steps add more.
-const ROWS_PER_SPAN: [f64; 2] = [1500.0, 250.0];
+const ROWS_PER_SPAN: [f64; 2] = [1000.0, 300.0];
 const MOST_ROWS_PER_STEP: f64 = 200.0;
 
 /// One course that the run has taken.
@@ -210,8 +210,7 @@ impl Timeline {
 
         let last = if self.model.time.live { next_edit } else { next_edit.min(self.model.time.end) };
         let spacing = self.model.time.span() / ROWS_PER_SPAN[usize::from(self.model.space.is_some())];
-        let fewest = if self.model.space.is_some() { 1.0 } else { 3.0 };
-        let rows = ((to - from) / spacing).ceil().clamp(fewest, MOST_ROWS_PER_STEP);
+        let rows = ((to - from) / spacing).round().clamp(1.0, MOST_ROWS_PER_STEP);
         for row in 1..=rows as usize {
             let time = (to - (to - from) * (1.0 - row as f64 / rows)).min(last);
             if record.end().is_none_or(|end| time > end) && time > from {

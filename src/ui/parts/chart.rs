@@ -10,7 +10,7 @@ use super::{
     number,
     pen::{Ink, Pen},
     plot::{Mark, Plot, Series, legend},
-    surface::{Painter, Phase, Surface, Touch},
+    surface::{Painter, Surface, Touch, use_pointer},
 };
 
 #[derive(Properties, Clone, PartialEq)]
@@ -36,14 +36,7 @@ pub struct Props {
 
 #[component]
 pub fn Chart(props: &Props) -> Html {
-    let pointer = use_state_eq(|| None::<(f64, f64)>);
-    let on_touch = {
-        let (pointer, forward) = (pointer.setter(), props.on_touch.clone());
-        move |touch: Touch| {
-            pointer.set((touch.phase != Phase::Leave).then_some((touch.x, touch.y)));
-            forward.iter().for_each(|forward| forward.emit(touch));
-        }
-    };
+    let (pointer, on_touch) = use_pointer(props.on_touch.clone());
     let figure = props.clone();
     let painter = Painter(Rc::new(move |pen| paint(pen, &figure)));
     html! {
@@ -54,7 +47,7 @@ pub fn Chart(props: &Props) -> Html {
                 {props.children.clone()}
             </figcaption>
             <Surface label={&props.title} {painter} {on_touch} grabs={props.grabs} />
-            if let Some((x, y)) = *pointer {
+            if let Some((x, y)) = pointer {
                 <span class="readout">{format!("{}, {}", number(x), number(y))}</span>
             }
         </figure>

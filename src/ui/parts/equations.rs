@@ -25,11 +25,26 @@ pub struct Pick {
     pub span: Range<usize>,
 }
 
-#[derive(Properties, PartialEq)]
+#[derive(Properties)]
 pub struct Props {
     pub model: Rc<Model>,
     #[prop_or_default]
     pub on_pick: Option<Callback<Pick>>,
+}
+
+/// A moving slider changes the model many times a second, but nothing that is typeset.
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        let [one, another] = [&self.model, &other.model].map(|model| {
+            let rates = model.states.iter().map(|state| (&state.name, &state.rate.text));
+            let formulas: Vec<_> =
+                rates.chain(model.terms.iter().map(|term| (&term.name, &term.formula.text))).collect();
+            let networks =
+                model.learn.networks.iter().map(|each| (&each.inputs, &each.outputs, each.trained.is_some()));
+            (formulas, model.states.len(), model.space.is_some(), networks.collect::<Vec<_>>(), &model.events)
+        });
+        one == another && self.on_pick == other.on_pick
+    }
 }
 
 #[component]

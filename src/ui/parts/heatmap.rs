@@ -12,7 +12,7 @@ use super::{
     number,
     pen::{Ink, Pen, Rect, context_of},
     plot::{Plot, Series, label_width, legend},
-    surface::{Painter, Phase, Surface, Touch},
+    surface::{Painter, Surface, Touch, use_pointer},
 };
 
 const SHADES: usize = 256;
@@ -67,14 +67,7 @@ pub struct Props {
 
 #[component]
 pub fn Heatmap(props: &Props) -> Html {
-    let pointer = use_state_eq(|| None::<(f64, f64)>);
-    let on_touch = {
-        let (pointer, forward) = (pointer.setter(), props.on_touch.clone());
-        move |touch: Touch| {
-            pointer.set((touch.phase != Phase::Leave).then_some((touch.x, touch.y)));
-            forward.iter().for_each(|forward| forward.emit(touch));
-        }
-    };
+    let (pointer, on_touch) = use_pointer(props.on_touch.clone());
     let figure = props.clone();
     let painter = Painter(Rc::new(move |pen| paint(pen, &figure)));
     html! {

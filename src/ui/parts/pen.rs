@@ -89,7 +89,7 @@ impl Pen {
         let context = context_of(&canvas)?;
         context.set_transform(density / FINE, 0.0, 0.0, density / FINE, 0.0, 0.0).ok()?;
         context.clear_rect(0.0, 0.0, (width + 1.0) * FINE, (height + 1.0) * FINE);
-        context.set_line_join("round");
+        context.set_line_join("bevel");
         let style = window.get_computed_style(&canvas).ok()??;
         let em = style.get_property_value("font-size").ok()?.trim_end_matches("px").parse().ok()?;
         let backend = CanvasBackend::with_canvas_object(canvas)?;

@@ -32,6 +32,18 @@ pub struct Touch {
     pub shift: bool,
 }
 
+/// Where the pointer is on a figure, and the callback that tracks it and passes its touches on.
+#[hook]
+pub(super) fn use_pointer(forward: Option<Callback<Touch>>) -> (Option<Point>, Callback<Touch>) {
+    let pointer = use_state_eq(|| None);
+    let setter = pointer.setter();
+    let track = move |touch: Touch| {
+        setter.set((touch.phase != Phase::Leave).then_some((touch.x, touch.y)));
+        forward.iter().for_each(|forward| forward.emit(touch));
+    };
+    (*pointer, track.into())
+}
+
 /// Draws a figure and says where its plot lies.
 #[derive(Clone)]
 pub(super) struct Painter(pub Rc<dyn Fn(&mut Pen) -> Plot>);
