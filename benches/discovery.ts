@@ -1,6 +1,6 @@
 /** Hidden terms found through the page, beside PySINDy on the same data. */
 import { mkdirSync, writeFileSync } from "node:fs";
-import { type Job, openPaused, python, type Row, within } from "./harness.ts";
+import { type Job, open, python, type Row, within } from "./harness.ts";
 
 const REPORTS = "target/discovery-reports.json";
 
@@ -14,7 +14,7 @@ export const discovery: Job = async (page) => {
   const cases = JSON.parse(python("-m", "benches.discovery", "--jobs")) as Case[];
   const reports: Record<string, Report & { seconds: number }> = {};
   for (const { name, model, data } of cases) {
-    await openPaused(page, model);
+    await open(page, model);
     reports[name] = await page.evaluate(async (data) => {
       const start = performance.now();
       const report = await window.lacuna.learn({ data, seed: 0 });

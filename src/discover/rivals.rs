@@ -17,7 +17,7 @@ const MATERIAL: f64 = 0.05;
 /// How far past the data an experiment may go, as a share of their range.
 const REACH: f64 = 0.5;
 /// An input that crosses zero by less than this share of its size does so only through noise.
-const SLIP: f64 = 0.15;
+const SLIP: f64 = 0.25;
 const PLACES: usize = 400;
 const MOST_RIVALS: usize = 3;
 
