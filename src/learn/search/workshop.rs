@@ -150,7 +150,7 @@ impl Workshop {
             Effort::Brief => Enough { iterations: 12, cost: 1e-5, window: 3, gain: 0.1 },
             Effort::Thorough => Enough { iterations: 40, cost: 0.3 * EXACT, window: 4, gain: 0.05 },
             Effort::Polish if self.fine.problem.has_networks() => {
-                Enough { iterations: 3, cost: 0.0, window: 1, gain: 0.05 }
+                Enough { iterations: 12, cost: 0.0, window: 2, gain: 0.05 }
             }
             Effort::Polish => Enough { iterations: 10, cost: solver_error, window: 1, gain: 0.01 / self.values as f64 },
             Effort::Final if !self.settings.regularise => Enough { iterations: last, cost: 0.0, window: 10, gain: 0.0 },
