@@ -156,6 +156,14 @@ impl Model {
         self.space.as_ref().map_or(1, Space::cells)
     }
 
+    /// A term that has neither a formula nor a trained network, with the network that is to learn it.
+    pub fn unknown_term(&self) -> Option<(&str, &Network)> {
+        let untrained = self.learn.networks.iter().filter(|network| network.trained.is_none());
+        let mut outputs =
+            untrained.flat_map(|network| network.outputs.iter().map(move |name| (name.as_str(), network)));
+        outputs.find(|(name, _)| self.terms.iter().all(|term| term.name != *name))
+    }
+
     pub fn state_index(&self, name: &str) -> Option<usize> {
         self.states.iter().position(|state| state.name == name)
     }

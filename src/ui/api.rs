@@ -62,7 +62,11 @@ async fn call(name: &str, first: JsValue, second: JsValue) -> Result<JsValue, St
 
 /// Acts, and waits until the result is drawn.
 async fn show(action: Action) -> Result<JsValue, String> {
-    awaited(store::update(|store| store.act(action).map(|()| store.player.shown()))?).await?;
+    let shown = awaited(store::update(|store| store.act(action).map(|()| store.player.shown()))?).await;
+    // Such a model is sound, but has no solution to show until it has learned from data.
+    if store::read(|store| store.model.unknown_term().is_none()) {
+        shown?;
+    }
     // Components draw before the next task.
     TimeoutFuture::new(0).await;
     Ok(JsValue::UNDEFINED)

@@ -142,8 +142,11 @@ impl Factor {
     fn complexity(&self) -> usize {
         let has_sign = |sign: f64| self.inner.0.iter().any(|product| sign * product.coefficient > 0.0);
         let has_pole = self.shape == Shape::Reciprocal && has_sign(1.0) && has_sign(-1.0);
-        let oddity = |part: &Product| usize::from(part.free && !part.is_number()) * 2 + usize::from(part.degree() > 1) * ODDITY_COST;
-        let waves = if matches!(self.shape, Shape::Sin | Shape::Cos) { self.inner.0.iter().map(oddity).sum() } else { 0 };
+        let oddity = |part: &Product| {
+            usize::from(part.free && !part.is_number()) * 2 + usize::from(part.degree() > 1) * ODDITY_COST
+        };
+        let waves =
+            if matches!(self.shape, Shape::Sin | Shape::Cos) { self.inner.0.iter().map(oddity).sum() } else { 0 };
         self.shape.cost() + self.inner.complexity() + usize::from(has_pole) * ODDITY_COST + waves
     }
 

@@ -62,11 +62,9 @@ impl System {
     }
 
     fn build(model: &Model, fine: Option<Space>) -> Result<Self, ModelError> {
-        for network in model.learn.networks.iter().filter(|network| network.trained.is_none()) {
-            if let Some(name) = network.outputs.iter().find(|&name| model.terms.iter().all(|term| term.name != *name)) {
-                let cause = format!("`{name}` is unknown: give it a formula in [terms], or learn it from data");
-                return Err(ModelError::at(&model.source, network.span.clone(), cause));
-            }
+        if let Some((name, network)) = model.unknown_term() {
+            let cause = format!("`{name}` is unknown: give it a formula in [terms], or learn it from data");
+            return Err(ModelError::at(&model.source, network.span.clone(), cause));
         }
         let equations = Equations::new(model)?;
         let context = Context::new(model, &equations, fine);
