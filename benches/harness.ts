@@ -19,6 +19,9 @@ export interface PeerResult {
   error?: number;
   max_error?: number;
   losses?: number[];
+  /** Where a gradient was taken, and the sum of its entries. */
+  weights?: number[];
+  sum?: number;
 }
 
 export const reference = (file: string): string => readFileSync(`tests/reference/${file}`, "utf8");

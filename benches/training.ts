@@ -69,8 +69,21 @@ export const patterns: Job = async (page) => {
   return rows;
 };
 
+/** The peer's network as a model file holds it, since the work of a solve depends on the weights. */
+function trained(weights: number[]): string {
+  const width = weights.length >> 2;
+  const [a, b, biases, out] = [0, 1, 2, 3].map((part) => weights.slice(part * width, (part + 1) * width));
+  const layer = (rows: number[][], biases: number[]): string =>
+    `{ weights = ${JSON.stringify(rows)}, biases = ${JSON.stringify(biases)} }`;
+  const hidden = layer(a.map((weight, unit) => [weight, b[unit]]), biases);
+  const raw = "{ centre = 0, spread = 1 }";
+  const scales = `input_scales = [${raw}, ${raw}], output_scales = [${raw}]`;
+  return `trained = { activation = "tanh", ${scales}, layers = [${hidden}, ${layer([out], weights.slice(-1))}] }\n`;
+}
+
 export const gradient: Job = async (page) => {
-  await openPaused(page, reference("kicked-oscillator.toml"));
+  const diffrax = peer("oscillator_gradient_diffrax");
+  await openPaused(page, reference("kicked-oscillator.toml") + trained(diffrax.weights ?? []));
   const runs = await repeat(5, () => page.evaluate(() => window.lacuna.gradient()));
   const { finite_difference: exact, directions } = runs[0];
   const methods = runs[0].methods.map(({ method, value = NaN }, index) => ({
@@ -79,14 +92,15 @@ export const gradient: Job = async (page) => {
     seconds: Math.min(...runs.map((run) => run.methods[index].seconds ?? Infinity)),
   }));
   const [fastest, ...others] = methods.sort((a, b) => a.seconds - b.seconds);
-  const diffrax = peer("oscillator_gradient_diffrax");
+  // Diffrax's mean leaves out the first of the 101 samples, where the error is zero.
+  const theirs = { ...diffrax, error: Math.abs(((diffrax.sum ?? NaN) * 100) / 101 / exact - 1) };
   const row = ({ method, seconds, error }: typeof fastest): Row => ({
     what: `Oscillator's gradient, ${directions} weights: ${method}`,
     ours: `${duration(seconds)} at ${small(error)}`,
   });
   const met = 2 * fastest.seconds <= diffrax.seconds && fastest.error <= 1e-4;
   return [
-    { ...row(fastest), peer: against("Diffrax", diffrax, fastest.seconds), target: "2× faster", met },
+    { ...row(fastest), peer: against("Diffrax", theirs, fastest.seconds), target: "2× faster", met },
     ...others.map(row),
   ];
 };

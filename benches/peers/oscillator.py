@@ -33,4 +33,5 @@ def oscillator_gradient_diffrax() -> Result:
         return ((jax.lax.scan(leg, jnp.array([1.0, 0, 1]), length=50)[1] - data) ** 2).mean()
 
     gradient, p = jax.jit(jax.grad(loss)), random_weights(0, 64, 0.002)
-    return {"seconds": best_of(20, lambda: gradient(p))[1]}
+    slopes, seconds = best_of(20, lambda: gradient(p))
+    return {"seconds": seconds, "weights": p.tolist(), "sum": float(slopes.sum())}

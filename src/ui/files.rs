@@ -35,20 +35,34 @@ pub async fn copy(text: &str) -> bool {
 /// A button that opens a model file.
 #[component]
 pub fn OpenModel() -> Html {
+    html! { <ChooseFile label="Open file" kind="Model file" accept=".toml,.txt" on_file={open_model} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ChooseProps {
+    pub label: AttrValue,
+    pub kind: AttrValue,
+    pub accept: AttrValue,
+    pub on_file: Callback<File>,
+}
+
+#[component]
+pub fn ChooseFile(props: &ChooseProps) -> Html {
     let input = use_node_ref();
     let onclick = {
         let input = input.clone();
         move |_| input.cast::<HtmlInputElement>().iter().for_each(|input| input.click())
     };
-    let onchange = |event: Event| {
+    let onchange = props.on_file.filter_reform(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        input.files().and_then(|files| files.get(0)).into_iter().for_each(open_model);
+        let file = input.files().and_then(|files| files.get(0));
         input.set_value("");
-    };
+        file
+    });
     html! {
         <>
-            <button {onclick}>{"Open file"}</button>
-            <input ref={input} type="file" accept=".toml,.txt" aria-label="Model file" hidden=true {onchange} />
+            <button {onclick}>{&props.label}</button>
+            <input ref={input} type="file" accept={&props.accept} aria-label={&props.kind} hidden=true onchange={move |event| { onchange.emit(event); }} />
         </>
     }
 }

@@ -86,7 +86,7 @@ fn choices(model: &Model, subject: &Subject) -> Html {
                 <Slider label="At time" value={at.unwrap_or(time.end)} min={time.start + time.span() / 100.0} max={time.end}
                     on_change={move |at| choose(state, parameter, Some(at))} />
             } else {
-                <p class="note">{"By every weight of the untrained network, on simulated data."}</p>
+                <p class="note">{"By every weight, on simulated data. The weights are random, unless the model file holds some."}</p>
             }
         </section>
     }

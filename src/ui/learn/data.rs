@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::{adjust, table};
 use crate::ui::{
+    files::ChooseFile,
     parts::{Choice, Slider},
     store::{update, use_app, use_store},
 };
@@ -33,7 +34,8 @@ pub fn Data() -> Html {
                 if let Some(upload) = &upload {
                     <button aria-pressed={upload.in_use.to_string()} onclick={switch(true)}><span>{&upload.name}</span></button>
                 }
-                <table::Pick label={if upload.is_some() { "Another…" } else { "Your table…" }} />
+                <ChooseFile label={if upload.is_some() { "Another…" } else { "Your table…" }} kind="Table file"
+                    accept=".csv,.tsv,.txt,.dat" on_file={table::take_file} />
             </div>
             if in_use.is_none() {
                 <Slider label="Noise, %" value={100.0 * recipe.noise} min={0.0} max={20.0} step={0.1}

@@ -2,10 +2,9 @@
 //!
 //! A job always gives the same result, so a restarted worker needs only to be asked again.
 
-use std::{ops::Deref, rc::Rc};
-
 use futures_channel::oneshot;
 
+use super::Shared;
 use crate::{
     discover::Findings,
     learn::Settings,
@@ -23,36 +22,6 @@ use crate::{
 /// A busy worker that has been silent for longer is replaced, rather than waited for.
 pub const PATIENCE_SECONDS: f64 = 2.0;
 const MOST_EARLIER: usize = 4;
-
-/// Large and never changed, so compared by its address.
-#[derive(Default)]
-pub struct Shared<T>(Rc<T>);
-
-impl<T> From<T> for Shared<T> {
-    fn from(value: T) -> Self {
-        Self(Rc::new(value))
-    }
-}
-
-impl<T> Clone for Shared<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> Deref for Shared<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
 
 #[derive(Default)]
 pub struct Learner {

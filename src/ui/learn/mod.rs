@@ -8,6 +8,7 @@ mod headline;
 mod ladder;
 mod learner;
 mod loss;
+mod shared;
 mod switches;
 mod table;
 mod term;
@@ -22,7 +23,8 @@ use yew::prelude::*;
 
 use self::learner::View;
 pub use self::{
-    learner::{Learner, PATIENCE_SECONDS, Shared},
+    learner::{Learner, PATIENCE_SECONDS},
+    shared::Shared,
     table::accept_drops,
 };
 use super::{

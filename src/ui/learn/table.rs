@@ -4,7 +4,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{ClipboardEvent, DataTransfer, File, HtmlInputElement};
+use web_sys::{ClipboardEvent, DataTransfer, File};
 use yew::prelude::*;
 
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
 
 const MOST_COLUMNS: usize = 60;
 
-fn take_file(file: File) {
+pub fn take_file(file: File) {
     spawn_local(async move {
         let name = file.name();
         if file.size() > MAX_BYTES as f64 {
@@ -87,31 +87,6 @@ pub fn PasteBox() -> Html {
         dispatch(Action::Notify("Paste a whole table: a row of names, then rows of numbers.".into()));
     };
     html! { <textarea class="paste" rows="1" aria-label="Paste a table" placeholder="Or drop or paste a table here" {oninput} /> }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct PickProps {
-    pub label: AttrValue,
-}
-
-#[component]
-pub fn Pick(props: &PickProps) -> Html {
-    let input = use_node_ref();
-    let onclick = {
-        let input = input.clone();
-        move |_| input.cast::<HtmlInputElement>().iter().for_each(|input| input.click())
-    };
-    let onchange = |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        input.files().and_then(|files| files.get(0)).into_iter().for_each(take_file);
-        input.set_value("");
-    };
-    html! {
-        <>
-            <button {onclick}>{&props.label}</button>
-            <input ref={input} type="file" accept=".csv,.tsv,.txt,.dat" aria-label="Table file" hidden=true {onchange} />
-        </>
-    }
 }
 
 #[component]

@@ -4,7 +4,7 @@ use wasm_bindgen::Clamped;
 use web_sys::{HtmlCanvasElement, ImageData};
 use yew::prelude::*;
 
-use super::learner::Shared;
+use super::Shared;
 use crate::{
     ui::parts::{Symbol, context_of},
     worker::training::{Figures, Layer, TILE},

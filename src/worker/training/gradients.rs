@@ -5,7 +5,7 @@ use std::error::Error;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::source;
+use super::{extent, source};
 use crate::{
     data::Dataset,
     gradient::{Differentiator, GradientError, Method, Outcome, Question},
@@ -14,8 +14,9 @@ use crate::{
     solve::{Options, SolveError, Solver, System, Wrt},
 };
 
-/// A quick method is repeated for this long, since a browser's clock is coarse.
-const TIMING_SECONDS: f64 = 0.04;
+/// A quick method is repeated for this long.
+const TIMING_SECONDS: f64 = 0.06;
+const TICK_SECONDS: f64 = 1e-3;
 const MOST_ADJOINT_POINTS: usize = 20_000;
 
 /// What to differentiate.
@@ -24,7 +25,7 @@ const MOST_ADJOINT_POINTS: usize = 20_000;
 pub enum Subject {
     /// A state's value at a time or else at the end, or its mean for a field, by a parameter.
     State { of: String, wrt: String, at: Option<f64> },
-    /// The training loss by every weight of the untrained networks.
+    /// The training loss by every weight: those in the file, or else random ones.
     Loss,
 }
 
@@ -71,26 +72,33 @@ impl Inquiry {
         ))
     }
 
-    fn answer(&self, method: Method, traced: bool) -> Result<Outcome, GradientError> {
+    fn answer(&self, method: Method) -> Result<Outcome, GradientError> {
         match &self.target {
-            Target::State(question) => question.answer(method, traced),
-            Target::Loss(loss) => loss.answer(method, traced),
-        }
-    }
-
-    fn timed(&self, method: Method) -> Result<Outcome, GradientError> {
-        let mut outcome = self.answer(method, true)?;
-        if outcome.seconds < TIMING_SECONDS {
-            let (started, mut seconds) = (Instant::now(), Vec::new());
-            while seconds.is_empty() || started.elapsed().as_secs_f64() < TIMING_SECONDS {
-                seconds.push(self.answer(method, false)?.seconds);
+            Target::State(question) => timed(|traced| question.answer(method, traced)),
+            Target::Loss(loss) => {
+                let options =
+                    Options { wrt: loss.weights.clone().map(Wrt::Coefficient).collect(), ..Options::default() };
+                let mut differentiator = Differentiator::new(loss.system.clone(), method, options);
+                timed(|traced| loss.answer(&mut differentiator, traced))
             }
-            outcome.seconds = seconds.iter().sum::<f64>() / seconds.len() as f64;
         }
-        let stride = outcome.adjoint.len().div_ceil(MOST_ADJOINT_POINTS).max(1);
-        outcome.adjoint = outcome.adjoint.into_iter().step_by(stride).collect();
-        Ok(outcome)
     }
+}
+
+/// The traced answer, with the best time of its repeats, or their mean if that is below a browser's clock tick.
+fn timed(mut answer: impl FnMut(bool) -> Result<Outcome, GradientError>) -> Result<Outcome, GradientError> {
+    let mut outcome = answer(true)?;
+    if outcome.seconds < TIMING_SECONDS {
+        let (started, mut seconds) = (Instant::now(), Vec::new());
+        while seconds.is_empty() || started.elapsed().as_secs_f64() < TIMING_SECONDS {
+            seconds.push(answer(false)?.seconds);
+        }
+        let (best, _) = extent(seconds.iter().copied());
+        outcome.seconds = if best > TICK_SECONDS { best } else { seconds.iter().sum::<f64>() / seconds.len() as f64 };
+    }
+    let stride = outcome.adjoint.len().div_ceil(MOST_ADJOINT_POINTS).max(1);
+    outcome.adjoint = outcome.adjoint.into_iter().step_by(stride).collect();
+    Ok(outcome)
 }
 
 impl Iterator for Inquiry {
@@ -99,11 +107,11 @@ impl Iterator for Inquiry {
     /// The answer of each of [`Method::ALL`] in turn, or its reason for giving none.
     fn next(&mut self) -> Option<Self::Item> {
         let method = self.methods.next()?;
-        Some(self.timed(method).map_err(|cause| cause.to_string()))
+        Some(self.answer(method).map_err(|cause| cause.to_string()))
     }
 }
 
-/// The mean squared difference between a model with fresh networks and its simulated data.
+/// The mean squared difference between a model with networks and its simulated data.
 /// The number that is checked is the derivative as all weights move together.
 struct Loss {
     system: System,
@@ -119,8 +127,11 @@ impl Loss {
             return Err("the model has no network; blank out a term in the Learn tab".into());
         }
         let data = synthetic::make(model, &synthetic::Recipe::default())?;
-        let untrained = Trainer::new(model, &data, &Settings::default())?.fit_at(0).model;
-        let system = System::new(&untrained)?;
+        let system = if model.learn.networks.iter().all(|network| network.trained.is_some()) {
+            System::new(model)?
+        } else {
+            System::new(&Trainer::new(model, &data, &Settings::default())?.fit_at(0).model)?
+        };
         Ok(Self {
             weights: model.parameters.len()..system.coefficients().len(),
             fields: data.states.iter().filter_map(|name| model.state_index(name)).collect(),
@@ -144,9 +155,7 @@ impl Loss {
         (self.data.rows() * self.fields.len()) as f64
     }
 
-    fn answer(&self, method: Method, traced: bool) -> Result<Outcome, GradientError> {
-        let options = Options { wrt: self.weights.clone().map(Wrt::Coefficient).collect(), ..Options::default() };
-        let mut differentiator = Differentiator::new(self.system.clone(), method, options);
+    fn answer(&self, differentiator: &mut Differentiator, traced: bool) -> Result<Outcome, GradientError> {
         differentiator.traces = traced;
         let factor = 2.0 / self.count();
         let started = Instant::now();
