@@ -83,24 +83,27 @@ function trained(weights: number[]): string {
 
 export const gradient: Job = async (page) => {
   const diffrax = peer("oscillator_gradient_diffrax");
-  await openPaused(page, reference("kicked-oscillator.toml") + trained(diffrax.weights ?? []));
-  const runs = await repeat(5, () => page.evaluate(() => window.lacuna.gradient()));
-  const { finite_difference: exact, directions } = runs[0];
-  const methods = runs[0].methods.map(({ method, value = NaN }, index) => ({
-    method,
-    error: Math.abs(value / exact - 1),
-    seconds: Math.min(...runs.map((run) => run.methods[index].seconds ?? Infinity)),
-  }));
-  const [fastest, ...others] = methods.sort((a, b) => a.seconds - b.seconds);
-  // Diffrax's mean leaves out the first of the 101 samples, where the error is zero.
-  const theirs = { ...diffrax, error: Math.abs(((diffrax.sum ?? NaN) * 100) / 101 / exact - 1) };
-  const row = ({ method, seconds, error }: typeof fastest): Row => ({
-    what: `Oscillator's gradient, ${directions} weights: ${method}`,
-    ours: `${duration(seconds)} at ${small(error)}`,
-  });
-  const met = 2 * fastest.seconds <= diffrax.seconds && fastest.error <= 1e-4;
-  return [
-    { ...row(fastest), peer: against("Diffrax", theirs, fastest.seconds), target: "2× faster", met },
-    ...others.map(row),
-  ];
+  const rows: Row[] = [];
+  // Diffrax's tolerance, which the target is judged at, and the one that gives about its accuracy.
+  for (const tolerance of ["1e-6", "1e-5"]) {
+    const model = reference("kicked-oscillator.toml").replace("[time]", `[time]\ntolerance = ${tolerance}`);
+    await openPaused(page, model + trained(diffrax.weights ?? []));
+    const runs = await repeat(5, () => page.evaluate(() => window.lacuna.gradient()));
+    const exact = runs[0].finite_difference;
+    const methods = runs[0].methods.map(({ method, value = NaN }, index) => ({
+      method,
+      error: Math.abs(value / exact - 1),
+      seconds: Math.min(...runs.map((run) => run.methods[index].seconds ?? Infinity)),
+    }));
+    const [{ method, error, seconds }] = methods.sort((a, b) => a.seconds - b.seconds);
+    // Diffrax's mean leaves out the first of the 101 samples, where the error is zero.
+    const theirs = { ...diffrax, error: Math.abs(((diffrax.sum ?? NaN) * 100) / 101 / exact - 1) };
+    rows.push({
+      what: `Oscillator gradient, tolerance ${tolerance}: ${method}`,
+      ours: `${duration(seconds)} at ${small(error)}`,
+      peer: against("Diffrax", theirs, seconds),
+      ...(rows.length === 0 && { target: "2× faster", met: 2 * seconds <= diffrax.seconds && error <= 1e-4 }),
+    });
+  }
+  return rows;
 };

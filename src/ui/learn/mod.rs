@@ -6,6 +6,7 @@ mod fields;
 mod formulas;
 mod headline;
 mod ladder;
+mod later;
 mod learner;
 mod loss;
 mod shared;
@@ -21,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use self::learner::View;
+use self::{later::later, learner::View};
 pub use self::{
     learner::{Learner, PATIENCE_SECONDS},
     shared::Shared,
@@ -85,18 +86,18 @@ fn Stage() -> Html {
         html! {
             <div class={classes!("results", is_out_of_date.then_some("stale"))}>
                 {headline::headline(&view, figures, overview)}
-                {fields::against_data(&view, &figures.runs, overview)}
+                {later(fields::against_data(&view, &figures.runs, overview))}
                 <div class="figures">
-                    {for figures.term.as_ref().map(|picture| term::pictures(&view, picture))}
+                    {for figures.term.as_ref().map(|picture| later(term::pictures(&view, picture)))}
                     {loss::chart(&view, overview)}
                 </div>
                 {for figures.term.as_ref().map(|picture| term::remarks(&view, picture))}
                 <div class="figures wide-last">
-                    {fields::probe_traces(&figures.runs)}
-                    if figures.term.is_some() { <units::Units figures={figures.clone()} /> }
+                    {later(fields::probe_traces(&figures.runs))}
+                    if figures.term.is_some() { {later(html! { <units::Units figures={figures.clone()} /> })} }
                 </div>
-                {formulas::section(&view, figures)}
-                {comparison::section(&view)}
+                {later(formulas::section(&view, figures))}
+                {later(comparison::section(&view))}
             </div>
         }
     });

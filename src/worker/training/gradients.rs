@@ -76,8 +76,8 @@ impl Inquiry {
         match &self.target {
             Target::State(question) => timed(|traced| question.answer(method, traced)),
             Target::Loss(loss) => {
-                let options =
-                    Options { wrt: loss.weights.clone().map(Wrt::Coefficient).collect(), ..Options::default() };
+                let wrt = loss.weights.clone().map(Wrt::Coefficient).collect();
+                let options = Options { wrt, tolerance: loss.system.time.tolerance, ..Options::default() };
                 let mut differentiator = Differentiator::new(loss.system.clone(), method, options);
                 timed(|traced| loss.answer(&mut differentiator, traced))
             }
