@@ -153,9 +153,9 @@ impl Plot {
         let radius = weight * if series.points.len() > 300 { 1.3 } else { 2.4 };
         for run in self.visible(&series.points).split(|(x, y)| !(x + y).is_finite()) {
             match series.mark {
-                Mark::Line => pen.line(run, colour, self.line_width(run) * weight),
-                Mark::Dashed => pen.dashed(run, colour, 1.3 * weight),
-                Mark::Ghost => pen.line(run, colour.mix(0.28), self.line_width(run) * weight),
+                Mark::Line => pen.line(&corners(run), colour, self.line_width(run) * weight),
+                Mark::Dashed => pen.dashed(&corners(run), colour, 1.3 * weight),
+                Mark::Ghost => pen.line(&corners(run), colour.mix(0.28), self.line_width(run) * weight),
                 Mark::Dots | Mark::Rings => {
                     for &point in run {
                         pen.dot(point, radius, colour, series.mark == Mark::Dots);
@@ -176,6 +176,29 @@ impl Plot {
 pub(super) fn label_width(pen: &Pen, ticks: &[(f64, String)]) -> f64 {
     let longest = ticks.iter().map(|(_, label)| label.chars().count()).max().unwrap_or(0);
     0.58 * pen.em * longest.max(3) as f64
+}
+
+/// The points at which a path visibly turns (Reumann and Witkam 1974). Drawing costs far more than this does.
+fn corners(path: &[Point]) -> Vec<Point> {
+    const STRAY: f64 = 0.5;
+    let (mut kept, mut start) = (Vec::new(), 0);
+    while start + 1 < path.len() {
+        let (from, mut end) = (path[start], start + 1);
+        let (dx, dy) = (path[end].0 - from.0, path[end].1 - from.1);
+        while end + 1 < path.len() {
+            let (last, next) = (path[end], path[end + 1]);
+            let aside = (next.0 - from.0) * dy - (next.1 - from.1) * dx;
+            let onward = (next.0 - last.0) * dx + (next.1 - last.1) * dy;
+            if onward <= 0.0 || aside * aside > STRAY * STRAY * (dx * dx + dy * dy) {
+                break;
+            }
+            end += 1;
+        }
+        kept.push(from);
+        start = end;
+    }
+    kept.extend(path.last());
+    kept
 }
 
 fn distance(one: Point, other: Point) -> f64 {
