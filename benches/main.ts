@@ -9,10 +9,14 @@ import { findChromium } from "../tests/browser/support/chromium.ts";
 import { discovery } from "./discovery.ts";
 import { odes, pdes, size, slider, timeline } from "./exploring.ts";
 import type { Job, Row } from "./harness.ts";
+import { operatorStep } from "./operator-step.ts";
+import { operators } from "./operators.ts";
 import { solve, stripes } from "./solving.ts";
 import { gradient, learn, patterns, smooth } from "./training.ts";
 
 const JOBS: Record<string, Job> = { size, solve, stripes, slider, odes, pdes, timeline, learn, smooth, patterns, gradient, discovery };
+/** These run only when named: they need a site with the operator lab, and the second needs PyTorch. */
+const KNOWN: Record<string, Job> = { ...JOBS, operators, operatorStep };
 
 function print({ what, ours, peer = "", target = "", met }: Row): void {
   const verdict = met === undefined ? "" : met ? "met" : "MISSED";
@@ -20,8 +24,8 @@ function print({ what, ours, peer = "", target = "", met }: Row): void {
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(JOBS);
-if (!names.every((name) => Object.hasOwn(JOBS, name))) {
-  console.error(`usage: scripts/bench [JOB ...]\njobs: ${Object.keys(JOBS).join(" ")}`);
+if (!names.every((name) => Object.hasOwn(KNOWN, name))) {
+  console.error(`usage: scripts/bench [JOB ...]\njobs: ${Object.keys(KNOWN).join(" ")}`);
   process.exit(2);
 }
 
@@ -33,7 +37,7 @@ console.log(`Chromium ${browser.version()} on ${cpus().length} × ${cpus()[0].mo
 try {
   for (const name of names) {
     const page = await browser.newPage({ baseURL, viewport: { width: 1440, height: 900 } });
-    const rows = await JOBS[name](page);
+    const rows = await KNOWN[name](page);
     await page.close();
     rows.forEach(print);
     if (rows.some((row) => row.met === false)) process.exitCode = 1;

@@ -16,6 +16,9 @@ pub mod learn;
 
 pub mod discover;
 
+#[cfg(feature = "operators")]
+pub mod operators;
+
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 

@@ -2,6 +2,8 @@
 
 mod gradient;
 mod learn;
+#[cfg(feature = "operators")]
+mod operator;
 mod simulate;
 
 use std::io::{self, ErrorKind};
@@ -24,6 +26,12 @@ enum Command {
     Gradient(gradient::Arguments),
     /// Fit a model's networks and parameters to data
     Learn(learn::Arguments),
+    /// Train a neural operator, and score it on unseen data
+    #[cfg(feature = "operators")]
+    Operator(Box<operator::Arguments>),
+    /// Put an article's claim about neural operators to three seeds
+    #[cfg(feature = "operators")]
+    Experiment(operator::ExperimentArguments),
     /// List the built-in models
     Models,
 }
@@ -63,6 +71,10 @@ pub fn main() -> ExitCode {
         Command::Simulate(arguments) => simulate::run(arguments),
         Command::Gradient(arguments) => gradient::run(arguments),
         Command::Learn(arguments) => learn::run(arguments),
+        #[cfg(feature = "operators")]
+        Command::Operator(arguments) => operator::run(*arguments),
+        #[cfg(feature = "operators")]
+        Command::Experiment(arguments) => operator::experiment(arguments),
         Command::Models => list_models(),
     };
     let (status, message) = match outcome {

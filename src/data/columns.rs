@@ -6,33 +6,33 @@ use super::numbers::{Mark, is_ambiguous, is_gap, is_number};
 use super::table::Table;
 
 /// Reads some rows of a table, with one decimal mark for the columns that do not show their own.
-pub(super) struct Columns<'a> {
+pub(crate) struct Columns<'a> {
     table: &'a Table,
     rows: &'a [usize],
     mark: Option<Mark>,
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn new(table: &'a Table, rows: &'a [usize], used: &[usize]) -> Self {
+    pub(crate) fn new(table: &'a Table, rows: &'a [usize], used: &[usize]) -> Self {
         let mark = Mark::shown_by(used.iter().flat_map(|&column| &table.columns[column]));
         Self { table, rows, mark }
     }
 
-    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = (u64, &'a str)> {
+    pub(crate) fn cells(&self, column: usize) -> impl Iterator<Item = (u64, &'a str)> {
         (0..self.rows.len()).map(move |index| self.cell(column, index))
     }
 
     /// Its line and its text.
-    pub(super) fn cell(&self, column: usize, index: usize) -> (u64, &'a str) {
+    pub(crate) fn cell(&self, column: usize, index: usize) -> (u64, &'a str) {
         (self.table.lines[self.rows[index]], &self.table.columns[column][self.rows[index]])
     }
 
-    pub(super) fn error(&self, column: usize, (line, cell): (u64, &str), cause: &str) -> DataError {
+    pub(crate) fn error(&self, column: usize, (line, cell): (u64, &str), cause: &str) -> DataError {
         DataError::at(line, format!("{} in column {} {cause}", quoted(cell), quoted(&self.table.headers[column])))
     }
 
     /// With NaN for a gap.
-    pub(super) fn numbers(&self, column: usize) -> Result<Vec<f64>, DataError> {
+    pub(crate) fn numbers(&self, column: usize) -> Result<Vec<f64>, DataError> {
         let mark = self.mark_of(column)?;
         let number = |(line, cell)| match mark.read(cell) {
             Some(value) => Ok(value),
@@ -46,7 +46,7 @@ impl<'a> Columns<'a> {
     }
 
     /// That every row has a value here.
-    pub(super) fn require(&self, column: usize) -> Result<(), DataError> {
+    pub(crate) fn require(&self, column: usize) -> Result<(), DataError> {
         match self.cells(column).find(|(_, cell)| is_gap(cell)) {
             Some((line, _)) => Err(DataError::at(
                 line,
@@ -57,7 +57,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Numbers as they are; or dates as days, with the date that they count from.
-    pub(super) fn times(&self, column: usize) -> Result<(Vec<f64>, Option<&'a str>), DataError> {
+    pub(crate) fn times(&self, column: usize) -> Result<(Vec<f64>, Option<&'a str>), DataError> {
         match self.cells(column).next() {
             Some((_, cell)) if dates::is_date(cell) => {
                 let (days, origin) = dates::days(&self.cells(column).collect::<Vec<_>>())?;

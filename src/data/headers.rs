@@ -8,7 +8,7 @@ const DERIVED: [&str; 14] =
     ["sd", "std", "se", "sem", "err", "error", "sigma", "var", "ci", "lower", "upper", "dot", "rate", "log"];
 
 /// The runs of letters and digits in a header, in lower case.
-pub(super) fn words(header: &str) -> Vec<String> {
+pub(crate) fn words(header: &str) -> Vec<String> {
     let pieces = header.split(|c: char| !c.is_alphanumeric());
     pieces.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }

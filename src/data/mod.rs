@@ -12,6 +12,9 @@ mod read;
 mod solution;
 mod table;
 
+#[cfg(feature = "operators")]
+pub(crate) use {columns::Columns, headers::words};
+
 pub use dataset::{Dataset, Run};
 pub use error::DataError;
 pub use matching::{Matching, Role};

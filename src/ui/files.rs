@@ -17,8 +17,11 @@ const MOST_MODEL_BYTES: f64 = 16e6;
 
 /// Saves text among the user's downloads.
 pub fn download(name: &str, text: &str) {
-    let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).unwrap_throw();
-    let url = Url::create_object_url_with_blob(&blob).unwrap_throw();
+    download_blob(name, &Blob::new_with_str_sequence(&Array::of1(&text.into())).unwrap_throw());
+}
+
+pub fn download_blob(name: &str, blob: &Blob) {
+    let url = Url::create_object_url_with_blob(blob).unwrap_throw();
     let anchor: HtmlAnchorElement = gloo_utils::document().create_element("a").unwrap_throw().unchecked_into();
     anchor.set_href(&url);
     anchor.set_download(name);

@@ -8,6 +8,10 @@ pub mod files;
 mod gallery;
 mod gradient;
 mod history;
+#[cfg(feature = "operators")]
+pub mod lab;
+#[cfg(feature = "operators-tab")]
+mod lab_tab;
 mod learn;
 mod link;
 pub mod parts;

@@ -35,13 +35,17 @@ pub fn Shell() -> Html {
         move || drop(keys)
     });
 
-    let tabs = Tab::ALL.map(|each| {
+    let tabs = Tab::ALL.iter().map(|&each| {
         html! {
             <button role="tab" aria-selected={(each == tab).to_string()} onclick={move |_| dispatch(Action::Tab(each))}>
                 {each.name()}
             </button>
         }
     });
+    #[cfg(feature = "operators-tab")]
+    let lab = html! { <super::lab_tab::LabTab open={tab == Tab::Operators} /> };
+    #[cfg(not(feature = "operators-tab"))]
+    let lab = Html::default();
     html! {
         <>
             <header class="masthead">
@@ -64,6 +68,7 @@ pub fn Shell() -> Html {
                 <div role="tabpanel" aria-label="Gradients" hidden={tab != Tab::Gradients}>
                     if tab == Tab::Gradients { <GradientTab /> }
                 </div>
+                {lab}
                 <Toast />
             </main>
         </>

@@ -1,6 +1,8 @@
 //! Typed messages and interruptible jobs. One worker solves, another trains.
 
 pub mod explorer;
+#[cfg(feature = "operators")]
+pub mod lab;
 pub mod training;
 
 #[cfg(target_arch = "wasm32")]

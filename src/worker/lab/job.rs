@@ -1,0 +1,93 @@
+//! One training run, or an experiment's many.
+
+use web_time::{Duration, Instant};
+
+use super::{Cost, Progress, Reply};
+use crate::operators::experiments::{Comparison, Experiment, SEEDS, Trial};
+use crate::operators::tasks::{Corpus, Part};
+use crate::operators::{Operator, OperatorError, Result, Trainer};
+
+const SLICE: Duration = Duration::from_millis(250);
+
+pub struct Job {
+    trials: Vec<Trial>,
+    finished: usize,
+    trainer: Option<Trainer>,
+    experiment: Option<(Experiment, Vec<Comparison>)>,
+    generation_seconds: f64,
+    /// Spent on finished trials.
+    seconds: f64,
+}
+
+impl Job {
+    pub fn new(trials: Vec<Trial>, experiment: Option<Experiment>) -> Self {
+        let experiment = experiment.map(|experiment| (experiment, Vec::new()));
+        Self { trials, finished: 0, trainer: None, experiment, generation_seconds: 0.0, seconds: 0.0 }
+    }
+
+    /// The operator as trained so far. An experiment's are not shown.
+    pub fn operator(&self) -> Option<&Operator> {
+        self.trainer.as_ref().filter(|_| self.experiment.is_none()).map(|trainer| &trainer.operator)
+    }
+
+    /// Does a slice, and says whether more is left.
+    pub fn work(&mut self, corpus: &mut Corpus, send: &mut dyn FnMut(Reply)) -> Result<bool> {
+        let started = Instant::now();
+        let mut grown = 0.0;
+        while started.elapsed() < SLICE && corpus.grow(Part::Training)? {
+            grown += 1.0;
+        }
+        if grown > 0.0 {
+            let ((done, wanted), seconds) = (corpus.progress(Part::Training), started.elapsed().as_secs_f64());
+            self.generation_seconds += seconds;
+            let (stage, seconds_left) = ("Solving for training data".into(), seconds / grown * (wanted - done) as f64);
+            send(Reply::Progress(Some(Progress { stage, share: done as f64 / wanted as f64, seconds_left })));
+            return Ok(true);
+        }
+
+        let trial = &self.trials[self.finished];
+        let trainer = match &mut self.trainer {
+            Some(trainer) => trainer,
+            empty => empty.insert(Trainer::new(&trial.design, &trial.training, corpus)?),
+        };
+        let (records, mut outcome) = (trainer.history.len(), Ok(()));
+        while outcome.is_ok() && !trainer.is_done() && started.elapsed() < SLICE {
+            outcome = trainer.step(corpus);
+        }
+        let share = (self.finished as f64 + trainer.progress()) / self.trials.len() as f64;
+        let seconds_left = (self.seconds + trainer.seconds) * (1.0 - share) / share.max(1e-9);
+        let Some((experiment, comparisons)) = &mut self.experiment else {
+            outcome?;
+            if trainer.history.len() > records {
+                send(Reply::Curve(trainer.history.clone()));
+            }
+            send(Reply::Progress(Some(Progress { stage: "Training".into(), share, seconds_left })));
+            return Ok(!trainer.is_done());
+        };
+        let stage = format!("{}, seed {} of {SEEDS}", trial.name, trial.training.seed + 1);
+        send(Reply::Progress(Some(Progress { stage, share, seconds_left })));
+        // In an experiment, diverging is a result.
+        if trainer.is_done() || matches!(outcome, Err(OperatorError::Failed(_))) {
+            experiment.enter(comparisons, trial, outcome.is_ok().then_some(&trainer.operator), corpus)?;
+            send(Reply::Comparisons(*experiment, comparisons.clone()));
+            self.seconds += trainer.seconds;
+            (self.finished, self.trainer) = (self.finished + 1, None);
+        }
+        Ok(self.finished < self.trials.len())
+    }
+
+    /// What a single run has learned, with its label and cost.
+    pub fn into_result(self) -> Option<(Operator, String, Cost)> {
+        let trainer = self.trainer.filter(|trainer| self.experiment.is_none() && trainer.steps > 0)?;
+        let Trial { design, training, .. } = &self.trials[0];
+        let notes = [
+            Some(design.label()),
+            training.pushforward.then(|| "pushforward".into()),
+            (training.unroll > 1).then(|| format!("{} steps unrolled", training.unroll)),
+            (training.seed > 0).then(|| format!("seed {}", training.seed)),
+            (!trainer.is_done()).then(|| "cancelled".into()),
+        ];
+        let cost = Cost { steps: trainer.steps, seconds: trainer.seconds, generation_seconds: self.generation_seconds };
+        Some((trainer.operator, notes.into_iter().flatten().collect::<Vec<_>>().join(", "), cost))
+    }
+}

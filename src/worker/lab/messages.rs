@@ -1,0 +1,113 @@
+//! What the Operators tab and its worker say to each other.
+
+use serde::{Deserialize, Serialize};
+
+use crate::operators::experiments::{Comparison, Experiment};
+use crate::operators::inspect::{Example, Race, Refined, Spectrum, WeightPicture};
+use crate::operators::tasks::{Baseline, Layout, Score, Task};
+use crate::operators::{Design, Record, Training};
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// With the task's stored set, if it has one.
+    Open {
+        task: Task,
+        set: Option<Vec<u8>>,
+    },
+    /// Epidemic files, each with its name.
+    Reports(Vec<(String, Vec<u8>)>),
+    /// A weights file, and the label of its row if it is to have a new one.
+    Load {
+        weights: Vec<u8>,
+        label: Option<String>,
+    },
+    View(View),
+    Train(Design, Training),
+    /// On the open task, with this many seconds for each run.
+    Experiment(Experiment, f64),
+    Pause(bool),
+    /// Ends the job, and keeps what has been learned so far.
+    Cancel,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum View {
+    Test(usize),
+    /// That test window on a grid this many times finer.
+    Finer(usize, usize),
+    Drawing(Vec<f32>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Data(Data),
+    Shown(Shown),
+    /// `None` once the job is over.
+    Progress(Option<Progress>),
+    Curve(Vec<Record>),
+    Scored(Scored),
+    Comparisons(Experiment, Vec<Comparison>),
+    Refused(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Data {
+    pub task: Task,
+    pub layout: Layout,
+    pub regions: Vec<String>,
+    pub source: String,
+    pub windows: usize,
+    pub baselines: Vec<Baseline>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shown {
+    Test(Example),
+    Finer(Refined),
+    Race(Race),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub stage: String,
+    pub share: f64,
+    pub seconds_left: f64,
+}
+
+/// An operator's marks on the whole test set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scored {
+    pub task: Task,
+    pub run: Option<Run>,
+    pub score: Score,
+    pub spectrum: Option<Spectrum>,
+    pub pictures: Vec<WeightPicture>,
+}
+
+/// A row of the table of runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub label: String,
+    /// The data that it was scored on.
+    pub source: String,
+    pub weights: usize,
+    pub file: Vec<u8>,
+    /// `None` if it was loaded.
+    pub cost: Option<Cost>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    pub steps: usize,
+    pub seconds: f64,
+    /// Spent solving for training data beforehand.
+    pub generation_seconds: f64,
+}
+
+impl Shown {
+    pub fn example(&self) -> &Example {
+        match self {
+            Self::Test(example) | Self::Finer(Refined { example, .. }) | Self::Race(Race { example, .. }) => example,
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The operator lab's worker.
+
+mod job;
+mod messages;
+
+use std::collections::VecDeque;
+
+pub use messages::{Cost, Data, Progress, Reply, Request, Run, Scored, Shown, View};
+
+use super::Service;
+use crate::operators::experiments::Trial;
+use crate::operators::inspect::{Example, Spectrum};
+use crate::operators::tasks::{Corpus, Part, Score, Task};
+use crate::operators::{Budget, Operator, OperatorError, Result};
+use job::Job;
+
+#[derive(Default)]
+pub struct Lab {
+    requests: VecDeque<Request>,
+    corpus: Option<Corpus>,
+    operator: Option<Operator>,
+    view: Option<View>,
+    job: Option<Job>,
+    paused: bool,
+    /// What the page has yet to be told.
+    view_due: bool,
+    data_due: bool,
+    score_due: bool,
+    /// The label and cost of the operator's new row in the table.
+    row_due: Option<(String, Option<Cost>)>,
+}
+
+impl Service for Lab {
+    type Request = Request;
+    type Reply = Reply;
+
+    fn receive(&mut self, request: Request) {
+        self.requests.push_back(request);
+    }
+
+    fn work(&mut self, send: &mut dyn FnMut(Reply)) -> bool {
+        let outcome = match self.requests.pop_front() {
+            Some(request) => self.accept(request, send).map(|()| true),
+            None => self.advance(send),
+        };
+        outcome.unwrap_or_else(|error| {
+            send(Reply::Refused(error.to_string()));
+            if self.job.is_none() {
+                send(Reply::Progress(None));
+            }
+            true
+        })
+    }
+}
+
+impl Lab {
+    fn accept(&mut self, request: Request, send: &mut dyn FnMut(Reply)) -> Result<()> {
+        match request {
+            Request::Open { task, set } => {
+                let mut corpus = Corpus::new(task)?;
+                set.iter().try_for_each(|set| corpus.unpack(set))?;
+                self.operator = None;
+                self.open(corpus);
+            }
+            Request::Reports(files) => {
+                self.open(Corpus::from_reports(&files)?);
+                self.operator = None;
+            }
+            Request::Load { weights, label } => {
+                let operator = Operator::from_bytes(&weights)?;
+                let task = operator.design.task;
+                if self.corpus.as_ref().is_none_or(|corpus| corpus.task != task) {
+                    let cause = format!("these weights are for the task \"{}\"; choose it first", task.title());
+                    return Err(OperatorError::BadInput(cause));
+                }
+                let row = label.map(|label| (format!("{} ({label})", operator.design.label()), None));
+                self.adopt(operator, row);
+            }
+            Request::View(view) => (self.view, self.view_due) = (Some(view), true),
+            Request::Train(design, training) => {
+                (self.job, self.paused) = (Some(Job::new(vec![Trial { name: "", design, training }], None)), false);
+            }
+            Request::Experiment(experiment, seconds) => {
+                let trials = experiment.trials(Budget::Seconds(seconds));
+                (self.job, self.paused) = (Some(Job::new(trials, Some(experiment))), false);
+            }
+            Request::Pause(paused) => self.paused = paused,
+            Request::Cancel => self.finish(send),
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, corpus: Corpus) {
+        (self.corpus, self.view, self.job) = (Some(corpus), Some(View::Test(0)), None);
+        (self.view_due, self.data_due, self.score_due) = (true, true, false);
+    }
+
+    fn adopt(&mut self, operator: Operator, row: Option<(String, Option<Cost>)>) {
+        (self.operator, self.row_due, self.score_due, self.view_due) = (Some(operator), row, true, true);
+    }
+
+    fn finish(&mut self, send: &mut dyn FnMut(Reply)) {
+        if let Some((operator, label, cost)) = self.job.take().and_then(Job::into_result) {
+            self.adopt(operator, Some((label, Some(cost))));
+        }
+        send(Reply::Progress(None));
+    }
+
+    /// The most urgent piece of work. One example comes first, so that there is something to see at once.
+    fn advance(&mut self, send: &mut dyn FnMut(Reply)) -> Result<bool> {
+        let Some(corpus) = &mut self.corpus else { return Ok(false) };
+        if self.view_due && !corpus.test.is_empty() {
+            self.view_due = false;
+            self.show()?.into_iter().for_each(|shown| send(Reply::Shown(shown)));
+        } else if corpus.progress(Part::Test).0 < corpus.progress(Part::Test).1 {
+            if let Err(error) = corpus.grow(Part::Test) {
+                self.corpus = None;
+                return Err(error);
+            }
+        } else if std::mem::take(&mut self.data_due) {
+            let (task, horizon) = (corpus.task, corpus.task.horizon());
+            let Corpus { layout, regions, source, .. } = &*corpus;
+            let (windows, baselines) = (corpus.windows(horizon).len(), corpus.baselines(horizon)?);
+            let (layout, regions, source) = (layout.clone(), regions.clone(), source.clone());
+            send(Reply::Data(Data { task, layout, regions, source, windows, baselines }));
+        } else if let (true, Some(operator)) = (std::mem::take(&mut self.score_due), &self.operator) {
+            send(Reply::Scored(scored(operator, corpus, self.row_due.take())?));
+        } else if let Some(job) = self.job.as_mut().filter(|_| !self.paused) {
+            // The example keeps up with the learning curve.
+            let view_due = &mut self.view_due;
+            let is_cheap = matches!(self.view, Some(View::Test(_)));
+            let more = job.work(corpus, &mut |reply| {
+                *view_due |= is_cheap && matches!(reply, Reply::Curve(_));
+                send(reply);
+            });
+            if !more.inspect_err(|_| (self.job, self.view_due) = (None, true))? {
+                self.finish(send);
+            }
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    fn show(&self) -> Result<Option<Shown>> {
+        let (Some(corpus), Some(view)) = (&self.corpus, &self.view) else { return Ok(None) };
+        let operator = self.job.as_ref().and_then(Job::operator).or(self.operator.as_ref());
+        let windows = corpus.windows(corpus.task.horizon());
+        Ok(match (view, operator) {
+            (&View::Test(index), _) => {
+                let window = windows[index % windows.len()];
+                Some(Shown::Test(Example::new(&corpus.layout, window.given, window.truth, operator)))
+            }
+            (&View::Finer(index, factor), Some(operator)) => {
+                let index = index % windows.len();
+                let series = index * corpus.test.len() / windows.len();
+                Some(Shown::Finer(operator.refine(series, windows[index].start, factor)?))
+            }
+            (View::Drawing(drawing), Some(operator)) => Some(Shown::Race(operator.race(drawing)?)),
+            _ => None,
+        })
+    }
+}
+
+fn scored(operator: &Operator, corpus: &Corpus, row: Option<(String, Option<Cost>)>) -> Result<Scored> {
+    let (task, horizon, weights) = (corpus.task, corpus.task.horizon(), operator.design.weights()?);
+    let windows = corpus.windows(horizon);
+    let predictions = operator.answer(&windows, &corpus.layout, horizon);
+    Ok(Scored {
+        task,
+        run: row.map(|(label, cost)| Run {
+            label,
+            source: corpus.source.clone(),
+            weights,
+            file: operator.to_bytes(),
+            cost,
+        }),
+        score: Score::new(&windows, &predictions, horizon),
+        spectrum: (task != Task::Epidemic).then(|| Spectrum::new(corpus, &predictions)),
+        pictures: operator.weight_pictures(),
+    })
+}
