@@ -57,7 +57,9 @@ impl Stepper for Explicit {
 
     fn attempt(&mut self, ode: &mut dyn Ode, step: &mut Step, norm: &mut Norm) -> Attempt {
         for (stage, row) in ROWS.iter().enumerate() {
-            advance(&mut step.finish, &step.start, step.h, row.iter().copied().zip(self.rates(&step.start_rate, &[])));
+            let length = if stage < self.inner.len() { step.coupled } else { step.finish.len() };
+            let terms = row.iter().copied().zip(self.rates(&step.start_rate, &[]));
+            advance(&mut step.finish[..length], &step.start, step.h, terms);
             if let Some(rate) = self.inner.get_mut(stage) {
                 rate.resize(step.start.len(), 0.0);
                 ode.rate(step.t + NODES[stage + 1] * step.h, &step.finish, rate);

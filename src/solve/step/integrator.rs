@@ -125,6 +125,7 @@ impl Integrator {
                 finish: zeros(),
                 finish_rate: zeros(),
                 error: zeros(),
+                coupled: layout.length() - layout.extra,
                 ..Step::default()
             },
             steppers: Steppers { layout, explicit, chebyshev, exponential: None, implicit: None },

@@ -97,6 +97,8 @@ struct Step {
     end: f64,
     /// A bound on the Jacobian's spectral radius.
     radius: f64,
+    /// How many leading entries the rates depend on.
+    coupled: usize,
     /// The same method has just ended a step where this one starts.
     follows: bool,
     start: Vec<f64>,
