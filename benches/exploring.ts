@@ -24,6 +24,8 @@ async function sliderSeconds(page: Page, model: string): Promise<number> {
     const seconds: number[] = [];
     for (const [name, value] of Object.entries((await window.lacuna.status()).parameters)) {
       for (const factor of [1.02, 0.98, 1.05, 0.95, 1.1, 0.9, 1]) {
+        // Each move is timed alone, after the browser has painted the last.
+        await new Promise((done) => setTimeout(done, 50));
         const start = performance.now();
         await window.lacuna.set(name, value * factor);
         seconds.push((performance.now() - start) / 1000);

@@ -17,7 +17,7 @@ use super::{Options, SolveError, Solver, Stop, System};
 use crate::model::{Model, ModelError};
 
 /// What the checkpoints may take, and how many are worth having.
-pub const MARK_BYTES: usize = 176 << 20;
+pub const MARK_BYTES: usize = 204 << 20;
 const MOST_MARKS: usize = 400;
 /// Work is counted in values of the rate, and one evaluation costs this many beside its own.
 const WORK_PER_EVALUATION: f64 = 100.0;

@@ -39,7 +39,7 @@ pub fn states(scene: &Scene) -> Vec<Html> {
 fn are_comparable(scene: &Scene, first: usize, second: usize) -> bool {
     let values = |state: usize| scene.past.traces.means[state].iter();
     let peak = |state: usize| values(state).fold(0.0, |peak: f64, value| peak.max(*value));
-    let is_amount = |state: usize| values(state).all(|value| *value >= -1e-6 * peak(state));
+    let is_amount = |state: usize| values(state).fold(0.0, |low: f64, value| low.min(*value)) >= -1e-6 * peak(state);
     // Jumps make curves busy, so those share an axis only if they nearly coincide.
     let ratios = if scene.model.events.is_empty() { 1e-4..1e4 } else { 0.6..1.7 };
     is_amount(first) && is_amount(second) && ratios.contains(&(peak(first) / peak(second)))

@@ -27,7 +27,7 @@ impl Axis {
 
     /// The scale that shows `values`, with a little air around them.
     pub(super) fn scale(&self, values: impl Iterator<Item = f64>) -> Scale {
-        let warp = |value: f64| if self.log { value.log10() } else { value };
+        let warp = |value: f64| if self.log { decades(value) } else { value };
         let given = self.range.map(|(low, high)| (warp(low), warp(high)));
         let (low, high) = given.filter(|(low, high)| (high - low).is_normal()).unwrap_or_else(|| {
             let (low, high) = extent(values.map(warp));
@@ -36,6 +36,12 @@ impl Axis {
         });
         Scale { low, high, log: self.log }
     }
+}
+
+/// Out of line, or the compiler takes the logarithm of every point on a linear axis too.
+#[inline(never)]
+fn decades(value: f64) -> f64 {
+    value.log10()
 }
 
 /// The span of the finite values, widened where round-off is all that tells them apart.
@@ -64,7 +70,7 @@ pub(super) struct Scale {
 
 impl Scale {
     pub fn share(&self, value: f64) -> f64 {
-        let value = if self.log { value.log10() } else { value };
+        let value = if self.log { decades(value) } else { value };
         (value - self.low) / (self.high - self.low)
     }
 

@@ -155,7 +155,8 @@ impl Plot {
             match series.mark {
                 Mark::Line => pen.line(&corners(run), colour, self.line_width(run) * weight),
                 Mark::Dashed => pen.dashed(&corners(run), colour, 1.3 * weight),
-                Mark::Ghost => pen.line(&corners(run), colour.mix(0.28), self.line_width(run) * weight),
+                // A hairline is many times quicker to fill in than any wider line.
+                Mark::Ghost => pen.line(&corners(run), colour.mix(0.4), 1.0),
                 Mark::Dots | Mark::Rings => {
                     for &point in run {
                         pen.dot(point, radius, colour, series.mark == Mark::Dots);

@@ -24,7 +24,7 @@ const SLICE: Duration = Duration::from_millis(6);
 /// The work that a frame of play may take. Past it the run slows down, and the frame rate holds.
 const FRAME: Duration = Duration::from_millis(18);
 /// When the first preview is due, and how often the rest are.
-const FIRST_PREVIEW: Duration = Duration::from_millis(20);
+const FIRST_PREVIEW: Duration = Duration::from_millis(8);
 const NEXT_PREVIEW: Duration = Duration::from_millis(150);
 /// Numbers in a table that still fits in a browser's string.
 const MOST_SIMULATED: f64 = 2e7;
