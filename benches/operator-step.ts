@@ -59,7 +59,7 @@ async function stepInTensorFlow({ batch, points, width, modes, layers }: typeof 
 async function timeTensorFlow(page: Page): Promise<number> {
   const wasm = `${PACKAGES}/tfjs-backend-wasm/dist`;
   await page.route("**/tfjs/*", (route) => route.fulfill({ path: `${wasm}/${route.request().url().split("/").pop()}` }));
-  await page.addScriptTag({ path: `${PACKAGES}/tfjs-core/dist/tf-core.min.js` });
+  await page.addScriptTag({ path: `${PACKAGES}/tfjs/dist/tf.min.js` });
   await page.addScriptTag({ path: `${wasm}/tf-backend-wasm.min.js` });
   return page.evaluate(stepInTensorFlow, SIZES);
 }
