@@ -19,6 +19,9 @@ const PATIENCE: f64 = 1.5e9;
 const MOST_WORK: f64 = 2e10;
 const MOST_FREE_RUNS: f64 = 300.0;
 
+/// A free run of less work than this is no wait.
+const QUICK_SCORE: f64 = 1.5e8;
+
 pub struct Trainer {
     search: Search,
     attempts: VecDeque<Attempt>,
@@ -67,7 +70,9 @@ impl Trainer {
             ending = self.search.advance();
             let is_worth_scoring =
                 self.search.is_between_stages() || self.search.work() - work >= self.search.judge.last_work;
-            if self.search.iterations > iterations && is_worth_scoring {
+            // The first iterations change the most, so a few are scored for whoever is watching.
+            let is_milestone = self.search.iterations.is_power_of_two() && self.search.judge.last_work < QUICK_SCORE;
+            if self.search.iterations > iterations && (is_worth_scoring || is_milestone) {
                 break;
             }
         }

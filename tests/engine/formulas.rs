@@ -72,7 +72,7 @@ fn vector_functions_match_the_standard_library() {
     let mut x: Vec<f64> =
         (-3000..3000).map(|index| (f64::from(index) * 0.2371).sin() * 1.01f64.powi(index % 700)).collect();
     x.extend([0.0, -0.0, 1.0, 710.0, -746.0, 5e-324, f64::MAX, f64::INFINITY, f64::NEG_INFINITY, f64::NAN]);
-    let cases: [Case<fn(f64) -> f64>; 4] = [
+    let cases: [Curve; 4] = [
         ("exp(x)", f64::exp),
         ("log(x)", f64::ln),
         ("x^1.72", |x| x.powf(1.72)),

@@ -20,7 +20,7 @@ fn first_rate(model: &Model) -> Vec<f64> {
 
 #[test]
 fn derivatives_are_second_order_or_spectral() {
-    let cases: [Case<fn(f64, f64) -> f64>; 7] = [
+    let cases: [Surface; 7] = [
         ("dx(u)", |x, y| x.cos() * (2.0 * y).cos()),
         ("dy(u)", |x, y| -2.0 * x.sin() * (2.0 * y).sin()),
         ("lap(u)", |x, y| -5.0 * x.sin() * (2.0 * y).cos()),

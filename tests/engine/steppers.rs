@@ -167,8 +167,7 @@ fn undefined_rates_are_explained() {
 
 #[test]
 fn a_nonnegative_state_stops_at_zero() {
-    let cases: [Case<fn(f64) -> f64>; 2] =
-        [("-sqrt(u)", |t| (1.0 - t / 2.0).max(0.0).powi(2)), ("-1", |t| (1.0 - t).max(0.0))];
+    let cases: [Curve; 2] = [("-sqrt(u)", |t| (1.0 - t / 2.0).max(0.0).powi(2)), ("-1", |t| (1.0 - t).max(0.0))];
     for (rate, exact) in cases {
         let run =
             solve(&model(&format!(r#"nonnegative = ["u"]; equations.u = "{rate}"; initial.u = 1; time.end = 4"#)));

@@ -3,7 +3,8 @@ use lacuna::solve::{Options, Run, Solver, Stop, System, simulate};
 use proptest::test_runner::{Config, RngSeed};
 
 /// A formula, and what it should give.
-pub type Case<T> = (&'static str, T);
+pub type Curve = (&'static str, fn(f64) -> f64);
+pub type Surface = (&'static str, fn(f64, f64) -> f64);
 
 /// A model written on few lines: `;` stands for a line break.
 pub fn model(text: &str) -> Model {

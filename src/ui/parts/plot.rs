@@ -154,7 +154,7 @@ impl Plot {
         for run in self.visible(&series.points).split(|(x, y)| !(x + y).is_finite()) {
             match series.mark {
                 Mark::Line => pen.line(&corners(run), colour, self.line_width(run) * weight),
-                Mark::Dashed => pen.dashed(&corners(run), colour, 1.3 * weight),
+                Mark::Dashed => pen.dashed(&corners(run), colour, if run.len() > 300 { 1.0 } else { 1.3 * weight }),
                 // A hairline is many times quicker to fill in than any wider line.
                 Mark::Ghost => pen.line(&corners(run), colour.mix(0.4), 1.0),
                 Mark::Dots | Mark::Rings => {
