@@ -28,6 +28,11 @@ impl Solver {
         let mut frames = Vec::new();
         let failure =
             times.iter().try_for_each(|&t| self.sample(t).map(|sample| frames.push(sample.state.to_vec()))).err();
+        if let (Some(failure), [start, .., last]) = (&failure, &times[..frames.len()])
+            && failure.spoils(*last, *start)
+        {
+            frames.pop();
+        }
         Run { times: times[..frames.len()].to_vec(), frames, failure }
     }
 }

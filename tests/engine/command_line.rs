@@ -46,8 +46,8 @@ fn bad_input_has_status_two_and_no_output() {
 #[test]
 fn a_failed_run_has_status_one_and_keeps_its_rows() {
     let (status, out, error) =
-        lacuna("simulate", r#"equations.u = "u^2"; initial.u = 1; time = { end = 2, save = 0.4 }"#, &[]);
-    assert!(status == 1 && out.lines().count() == 4 && error.contains("t ≈ 1:"), "{out}{error}");
+        lacuna("simulate", r#"equations.u = "u^2"; initial.u = 1; time = { end = 2, save = 0.5 }"#, &[]);
+    assert!(status == 1 && out.lines().count() == 3 && error.contains("t ≈ 1:"), "{out}{error}");
 }
 
 #[test]

@@ -148,9 +148,9 @@ fn short_pulses_are_not_stepped_over() {
 #[test]
 fn a_blow_up_is_named_and_the_run_is_kept() {
     let run =
-        simulate(&model(r#"equations.u = "u^2"; initial.u = 1; time = { end = 2, save = 0.3 }"#), Options::default())
+        simulate(&model(r#"equations.u = "u^2"; initial.u = 1; time = { end = 2, save = 0.25 }"#), Options::default())
             .unwrap();
-    assert_all_near(&column(&run, 0), &[1.0, 1.0 / 0.7, 2.5, 10.0], 1e-6);
+    assert_all_near(&column(&run, 0), &[1.0, 4.0 / 3.0, 2.0, 4.0], 1e-6);
     assert_eq!(run.failure.unwrap().to_string(), "the run stopped at t ≈ 1: `u` blows up, growing without bound");
 }
 
