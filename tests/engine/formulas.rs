@@ -159,7 +159,10 @@ proptest! {
             let text = format!(r#"parameters.p = 0.4; equations = {{ a = "{expr}", b = "0" }}; initial = {{ a = 0, b = 0 }}; time.end = 1"#);
             let mut system = System::new(&model(&text)).unwrap();
             let seeds = system.seeds(&[Wrt::Coefficient(0)]);
-            let slope = system.rate_with_tangents(0.0, &[0.7, 1.3], &seeds, &[1.0, -2.0], &mut [0.0; 2])[0];
+            let mut slopes = [0.0; 2];
+            system.linearise_flow(0.0, &[0.7, 1.3], &mut slopes, true);
+            system.push_flow(&seeds, &[1.0, -2.0], &mut slopes);
+            let slope = slopes[0];
             prop_assert!((slope - (above - below) / 2e-7).abs() < 1e-5 * (1.0 + slope.abs()), "{expr}");
         }
     }

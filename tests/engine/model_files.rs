@@ -98,6 +98,14 @@ fn written_files_give_the_same_system() {
     }
 }
 
+/// Saved by the first release. It must keep its meaning in every later one.
+#[test]
+fn a_trained_model_of_format_1_still_runs() {
+    let stored = Model::parse(include_str!("format-1.toml")).unwrap();
+    assert!(stored.terms.is_empty());
+    assert_all_near(&last(&stored), &last(&built_in("brusselator")), 5e-3);
+}
+
 #[test]
 fn samples_end_at_the_end() {
     let samples = |time: &str| model(&GOOD.replace("end = 1", time)).time.samples();

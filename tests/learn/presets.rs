@@ -81,7 +81,7 @@ fn a_small_run_of_each_pattern_is_learned() {
 #[test]
 fn a_chaotic_run_keeps_the_law_that_fits_short_legs() {
     let mut model = preset("lorenz");
-    model.time.tolerance = Some(1e-10);
+    (model.time.end, model.time.tolerance) = (25.0, Some(1e-10));
     let data = simulated(&model);
     let trainer = train(&model, &data, &seeded(0));
     assert_eq!(trainer.finish(), Some(&Finish::Sensitive));

@@ -163,21 +163,6 @@ impl System {
         self.evaluate(rates, t, state, out);
     }
 
-    /// The rates, and their derivatives given the state's `tangents`, as `[field][direction][cell]`.
-    pub fn rate_with_tangents(
-        &mut self,
-        t: f64,
-        state: &[f64],
-        seeds: &Seeds,
-        tangents: &[f64],
-        out: &mut [f64],
-    ) -> Vec<f64> {
-        let (rates, mut slopes) = (self.function(&self.equations.rates.clone()), vec![0.0; tangents.len()]);
-        self.linearise(rates, t, state, out, !seeds.scalars.is_empty());
-        self.push(rates, seeds, tangents, &mut slopes);
-        slopes
-    }
-
     /// The field of a term, or of any other name that a formula can use. Empty for an unknown name.
     pub fn term(&mut self, name: &str, t: f64, state: &[f64]) -> Vec<f64> {
         let Some(&id) = self.equations.names.get(name) else { return Vec::new() };

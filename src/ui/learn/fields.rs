@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{learner::View, look, look_at, switches::tick};
+use super::{later::later, learner::View, look, look_at, switches::tick};
 use crate::{
     ui::parts::{Axis, Chart, Heatmap, Ink, Mark, Series, number, with_digits},
     worker::training::{Fields, Overview, Point, Runs, Span, Trace, extent},
@@ -39,11 +39,11 @@ fn pictures(view: &View, fields: &Fields, overview: &Overview) -> Html {
         let (least, most) = range_of(values);
         // A picture that looks flat says by how little it varies.
         let digits = if most - least < 0.1 * most.abs() { 4 } else { 2 };
-        html! {
+        later(html! {
             <Heatmap {title} values={Rc::from(values)} shape={fields.shape} x={axis(across)} y={axis(up)} {range} square={is_plane} {overlay}>
                 if least <= most { <span class="key">{format!("{} to {}", with_digits(least, digits), with_digits(most, digits))}</span> }
             </Heatmap>
-        }
+        })
     };
     let is_held_out = is_plane && fields.held_out_from.is_some_and(|t| times[*frame] >= t);
     let source =
