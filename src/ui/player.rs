@@ -197,7 +197,12 @@ impl Store {
             (question.answered, question.settled) = (true, true);
         }
         self.session.playback.playing = false;
-        self.notice = Some(cause.clone().into());
+        // A model that waits to learn a term is sound, and has no solution to show yet.
+        if self.base.unknown_term().is_some() {
+            self.player.scene = None;
+        } else {
+            self.notice = Some(cause.clone().into());
+        }
         self.player.settle(&Err(cause));
     }
 

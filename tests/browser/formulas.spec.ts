@@ -130,3 +130,16 @@ outputs = ["g"]
   await expect(page.getByText("Formula in doubt")).toBeVisible();
   await expect(page.locator(".formulas .banner")).toContainText("cannot tell");
 });
+
+test("a model with an unknown term shows no other model's run, and survives a bad table after a good one", async ({ page }) => {
+  await openModel(page, DECAY);
+  const unknown = '[equations]\nu = "-g"\n[initial]\nu = 1\n[time]\nend = 4\n[[learn.networks]]\ninputs = ["u"]\noutputs = ["g"]';
+  await page.evaluate((text) => window.lacuna.open(text), unknown);
+  await expect(page.locator(".stage")).toContainText("cannot run yet");
+  const learn = (data: string): Promise<string> => page.evaluate((data) => window.lacuna.learn({ data }).then(() => "done", String), data);
+  expect(await learn(sheet("t;u"))).toBe("done");
+  expect(await learn("")).not.toBe("done");
+  await expect(page.getByRole("alert")).toContainText("Cannot train");
+  expect(await learn(sheet("t;u"))).toBe("done");
+  await expect(page.locator(".comparison")).toBeVisible();
+});

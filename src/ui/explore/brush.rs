@@ -7,7 +7,7 @@ use crate::{
     formula::typeset::label,
     solve::brush::Stroke,
     ui::{
-        parts::{Phase, Slider, Touch, rounded},
+        parts::{Phase, Slider, Touch, nothing, rounded},
         store::{self, Action, Store, dispatch, use_store},
     },
 };
@@ -84,7 +84,7 @@ pub struct Props {
 pub fn BrushControls(Props { brush }: &Props) -> Html {
     let plane = use_store(|store| store.model.space.as_ref().is_some_and(|space| space.points.len() == 2));
     let target = use_store(target);
-    let Some(target) = target else { return Html::default() };
+    let Some(target) = target else { return nothing() };
     let tool = |probing: bool, name: String| {
         let (pressed, brush) = (brush.probing == probing, brush.clone());
         html! {

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::ui::{
-    parts::Choice,
+    parts::{Choice, nothing},
     store::{Action, dispatch, use_app},
 };
 
@@ -13,7 +13,7 @@ const SIDES: [&[usize]; 2] = [&[16, 32, 64, 128, 256, 512, 1024, 2048], &[16, 32
 #[component]
 pub fn GridChoice() -> Html {
     let app = use_app();
-    let Some(space) = &app.model.space else { return Html::default() };
+    let Some(space) = &app.model.space else { return nothing() };
     let present = space.points.iter().copied().max().unwrap_or(1);
     let mut sides = SIDES[space.points.len() - 1].to_vec();
     let selected = sides.binary_search(&present).unwrap_or_else(|place| {

@@ -98,9 +98,15 @@ struct StageProps {
 fn Stage(props: &StageProps) -> Html {
     let featured = use_store(|store| store.session.state.featured);
     let scene = use_store(|store| store.player.scene.clone());
+    let is_unknown = use_store(|store| store.base.unknown_term().is_some());
     let on_touch = brush::use_painting(props.brush);
     let Some(scene) = scene else {
-        return html! { <div class="stage"><p class="note">{"Starting the solver…"}</p></div> };
+        let note = if is_unknown {
+            "This model has an unknown term, so it cannot run yet. Open Learn and bring data, or edit it and give the term a formula."
+        } else {
+            "Starting the solver…"
+        };
+        return html! { <div class="stage"><p class="note">{note}</p></div> };
     };
     let (main, mut insets) = match &scene.model.space {
         None => (traces::states(&scene), Vec::from_iter(mass::animation(&scene))),

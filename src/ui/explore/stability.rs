@@ -8,7 +8,7 @@ use crate::{
     formula::typeset::label,
     model::Parameter,
     ui::{
-        parts::{Axis, Chart, Colours, Heatmap, Ink, Mark, Phase, Series, Touch, rounded},
+        parts::{Axis, Chart, Colours, Heatmap, Ink, Mark, Phase, Series, Touch, nothing, rounded},
         store::{Action, dispatch, use_app},
     },
     worker::explorer::{MAP_SIDE, REGIONS, Stability},
@@ -34,6 +34,7 @@ pub fn Figures(Props { stability }: &Props) -> Html {
         <>
             {for axes.and_then(|[across, up]| Some(regions(&stability.regions, named(across)?, named(up)?)))}
             {for growth(&stability.growth)}
+            {nothing()}
         </>
     }
 }

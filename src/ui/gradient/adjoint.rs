@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::examiner::Answers;
 use crate::{
     model::Model,
-    ui::parts::{Axis, Chart, Ink, Mark, Series},
+    ui::parts::{Axis, Chart, Ink, Mark, Series, nothing},
     worker::training::{extent, now},
 };
 
@@ -31,7 +31,7 @@ pub fn Adjoint(props: &Props) -> Html {
         move || drop(frame)
     });
     let mut traces = props.answers.outcomes.iter().flat_map(|outcome| outcome.iter()).map(|outcome| &outcome.adjoint);
-    let Some(trace) = traces.rfind(|trace| !trace.is_empty()) else { return Html::default() };
+    let Some(trace) = traces.rfind(|trace| !trace.is_empty()) else { return nothing() };
 
     let states = || props.model.states.iter().take(MOST_STATES.min(trace[0].1.len())).enumerate();
     let (start, end) = extent(trace.iter().map(|(t, _)| *t));

@@ -4,6 +4,7 @@ use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::Shared;
+use crate::ui::parts::nothing;
 
 pub fn later(content: Html) -> Html {
     html! { <Later content={Shared::from(content)} /> }
@@ -23,5 +24,5 @@ fn Later(props: &Props) -> Html {
         let wait = Timeout::new(0, move || show.set(content));
         move || drop(wait)
     });
-    Html::clone(&shown)
+    html! { <>{Html::clone(&shown)}{nothing()}</> }
 }

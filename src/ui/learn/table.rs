@@ -11,7 +11,7 @@ use crate::{
     data::{MAX_BYTES, Role},
     ui::{
         files,
-        parts::Choice,
+        parts::{Choice, nothing},
         state::Tab,
         store::{Action, dispatch, update, use_app, use_store},
     },
@@ -95,7 +95,7 @@ pub fn Preview() -> Html {
     let (upload, preview) = use_store(|store| (store.learner.upload.clone(), store.learner.view.preview.clone()));
     let has_begun = use_store(|store| store.learner.view.has_begun());
     let (Some(upload), Some(preview)) = (upload.filter(|upload| upload.in_use), preview) else {
-        return Html::default();
+        return nothing();
     };
     let matching = upload.reading.matching.as_ref().unwrap_or(&preview.matching);
     let choices = Role::choices(&app.model);

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::Shared;
 use crate::{
-    ui::parts::{Symbol, context_of},
+    ui::parts::{Symbol, context_of, nothing},
     worker::training::{Figures, Layer, TILE},
 };
 
@@ -20,7 +20,7 @@ pub struct Props {
 
 #[component]
 pub fn Units(props: &Props) -> Html {
-    let Some(picture) = &props.figures.term else { return Html::default() };
+    let Some(picture) = &props.figures.term else { return nothing() };
     let layers = &picture.layers;
     let is_wired = layers.iter().all(|layer| layer.width <= MOST_WIRED);
     let inputs: Vec<&String> =

@@ -27,3 +27,9 @@ pub use {
     slider::{Slider, Sliders},
     surface::{Phase, Touch},
 };
+
+/// What a component shows when it has nothing to show. It must still have a node: Yew 0.23 panics
+/// if, in one render, the node after an empty component goes and one is put before it.
+pub fn nothing() -> yew::Html {
+    yew::virtual_dom::VText::new("").into()
+}
