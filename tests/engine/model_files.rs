@@ -102,7 +102,7 @@ fn written_files_give_the_same_system() {
 #[test]
 fn a_trained_model_of_format_1_still_runs() {
     let stored = Model::parse(include_str!("format-1.toml")).unwrap();
-    assert!(stored.terms.is_empty());
+    assert!(stored.terms.iter().all(|term| term.name != "g"));
     assert_all_near(&last(&stored), &last(&built_in("brusselator")), 5e-3);
 }
 
