@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{fields::bounded, learner::View, look};
+use super::{fields::bounded, later::later, learner::View, look};
 use crate::{
     ui::parts::{Axis, Chart, Ink, Mark, Series, Slider},
     worker::training::{Comparison, Contender, Point},
@@ -49,5 +49,5 @@ fn chart(
     let series: Vec<Series> = series.collect();
     let heights = |series: &Series| series.points.iter().map(|point| point.1).collect::<Vec<_>>();
     let y = bounded(series.last().into_iter().flat_map(heights), series.iter().flat_map(heights));
-    html! { <Chart {title} x={Axis::new("t")} {y} {series} {cursor} /> }
+    later(html! { <Chart {title} x={Axis::new("t")} {y} {series} {cursor} /> })
 }

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::{
     fields::{axis, range_of},
+    later::later,
     learner::View,
     look_at,
 };
@@ -80,11 +81,11 @@ fn surface(picture: &TermPicture, title: String, values: &[f32], is_learned: boo
         constant => extent(constant.into_iter().chain([range_of(&picture.learned)]).flat_map(<[f64; 2]>::from)),
     };
     let dots = Series::new("data", picture.footprint.clone()).ink(Ink::Series(1)).mark(Mark::Dots);
-    html! {
+    later(html! {
         <Heatmap {title} values={Rc::from(values)} shape={(SIDE, SIDE)} x={axis(&picture.axes[0])} y={axis(&picture.axes[1])}
             {range} square=false overlay={Vec::from_iter(is_learned.then_some(dots))}
             faded={is_learned.then(|| Rc::from(&picture.guessed[..]))} />
-    }
+    })
 }
 
 fn curves(picture: &TermPicture, original: &str, with_formula: bool) -> Html {
