@@ -94,7 +94,9 @@ impl Graph {
                 self.multiply(b, lower)
             }
             (Infix(Operator::Power), _) => {
-                let logarithm = self.unary(Unary::Log, a);
+                // A negative base has whole powers, and a NaN here would spoil their other slope.
+                let size = self.unary(Unary::Abs, a);
+                let logarithm = self.unary(Unary::Log, size);
                 self.multiply(result, logarithm)
             }
             (Infix(_), _) => self.constant(0.0),
