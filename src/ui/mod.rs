@@ -10,7 +10,6 @@ mod gradient;
 mod history;
 #[cfg(feature = "operators")]
 pub mod lab;
-#[cfg(feature = "operators-tab")]
 mod lab_tab;
 mod learn;
 mod link;

@@ -12,6 +12,7 @@ use super::{
     files,
     gallery::Picker,
     gradient::GradientTab,
+    lab_tab::LabTab,
     learn::LearnTab,
     link,
     parts::Icon,
@@ -42,10 +43,6 @@ pub fn Shell() -> Html {
             </button>
         }
     });
-    #[cfg(feature = "operators-tab")]
-    let lab = html! { <super::lab_tab::LabTab open={tab == Tab::Operators} /> };
-    #[cfg(not(feature = "operators-tab"))]
-    let lab = Html::default();
     html! {
         <>
             <header class="masthead">
@@ -68,7 +65,7 @@ pub fn Shell() -> Html {
                 <div role="tabpanel" aria-label="Gradients" hidden={tab != Tab::Gradients}>
                     if tab == Tab::Gradients { <GradientTab /> }
                 </div>
-                {lab}
+                <LabTab open={tab == Tab::Operators} />
                 <Toast />
             </main>
         </>

@@ -57,25 +57,17 @@ pub enum Tab {
     Explore,
     Learn,
     Gradients,
-    #[cfg(feature = "operators-tab")]
     Operators,
 }
 
 impl Tab {
-    pub const ALL: &[Self] = &[
-        Self::Explore,
-        Self::Learn,
-        Self::Gradients,
-        #[cfg(feature = "operators-tab")]
-        Self::Operators,
-    ];
+    pub const ALL: &[Self] = &[Self::Explore, Self::Learn, Self::Gradients, Self::Operators];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Explore => "Explore",
             Self::Learn => "Learn",
             Self::Gradients => "Gradients",
-            #[cfg(feature = "operators-tab")]
             Self::Operators => "Operators",
         }
     }
