@@ -11,4 +11,5 @@ export default defineConfig(
     // TypeScript already checks names, in JavaScript too.
     rules: { "no-undef": "off" },
   },
+  { files: ["www/needs.js"], rules: { "no-var": "off" } },
 );

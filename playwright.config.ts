@@ -14,6 +14,8 @@ export default defineConfig({
   use: {
     baseURL: `http://127.0.0.1:${port}/`,
     viewport: { width: 1440, height: 900 },
+    // The offline copy would be downloaded anew in every test, and would hide requests from them.
+    serviceWorkers: "block",
     launchOptions: { executablePath: findChromium() },
   },
   webServer: { command: `npx sirv dist --quiet --dev --host 127.0.0.1 --port ${port}`, port },

@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::{
     files::OpenModel,
-    parts::Icon,
+    parts::{Dialog, Icon},
     store::{Action, dispatch, use_app},
 };
 use crate::model::{Model, gallery};
@@ -19,27 +18,9 @@ const STARTER: &str = include_str!("../../www/starter.toml");
 #[component]
 pub fn Picker() -> Html {
     let app = use_app();
-    let dialog = use_node_ref();
-    // The cards, and so their pictures, are loaded when the gallery is first opened.
-    let seen = use_state_eq(|| false);
-    let open = {
-        let (dialog, seen) = (dialog.clone(), seen.setter());
-        move |_| {
-            seen.set(true);
-            let _ = dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal());
-        }
-    };
-    let close = use_callback(dialog.clone(), |(), dialog| {
-        dialog.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close);
-    });
-    let outside = {
-        let (dialog, close) = (dialog.clone(), close.clone());
-        move |event: MouseEvent| {
-            if event.target_dyn_into::<HtmlDialogElement>() == dialog.cast() {
-                close.emit(());
-            }
-        }
-    };
+    let is_open = use_state_eq(|| false);
+    let show = use_callback(is_open.setter(), |open: bool, is_open| is_open.set(open));
+    let close = use_memo(show.clone(), |show| show.reform(|()| false));
     let begin = close.reform(|_| {
         dispatch(Action::Open(STARTER.into()));
         dispatch(Action::Editing(true));
@@ -47,21 +28,19 @@ pub fn Picker() -> Html {
     let title = if app.model.title.is_empty() { "Untitled model" } else { &app.model.title };
     html! {
         <>
-            <button class="model" aria-haspopup="dialog" title="Choose a model" onclick={open}>
+            <button class="model" aria-haspopup="dialog" title="Choose a model" onclick={show.reform(|_| true)}>
                 <span>{title}</span>{Icon::Open.html()}
             </button>
-            <dialog ref={dialog} class="gallery" aria-label="Gallery" onclick={outside}>
-                <div>
-                    <div class="row spread">
-                        <div class="row" onchange={close.reform(|_| ())}>
-                            <button onclick={begin}>{"New model"}</button>
-                            <OpenModel />
-                        </div>
-                        {Icon::Close.button("Close", true, { let close = close.clone(); move || close.emit(()) })}
+            if *is_open {
+                <Dialog title="Gallery" class="gallery" on_close={&*close}>
+                    <div class="row" onchange={close.reform(|_| ())}>
+                        <button onclick={begin}>{"New model"}</button>
+                        <OpenModel />
+                        <span class="note copy">{"This browser has a copy of Lacuna, which works without a network."}</span>
                     </div>
-                    if *seen { <Cards on_choice={close} /> }
-                </div>
-            </dialog>
+                    <Cards on_choice={&*close} />
+                </Dialog>
+            }
         </>
     }
 }
@@ -85,7 +64,7 @@ fn Cards(props: &CardsProps) -> Html {
         });
     }
     let sections = groups.into_iter().map(|(group, cards)| {
-        html! { <section><h2>{group}</h2><div class="cards">{cards}</div></section> }
+        html! { <section><h3>{group}</h3><div class="cards">{cards}</div></section> }
     });
     sections.collect()
 }

@@ -6,9 +6,9 @@ use yew::prelude::*;
 
 pub const ROOT: &str = "lab";
 
-/// Runs once `lab.js` has defined `wasm_bindgen`.
-const START: &str = "wasm_bindgen({ module_or_path: './lab_bg.wasm' })
-    .catch(() => document.querySelector('script[src=\"./lab.js\"]').dispatchEvent(new Event('error')))";
+/// Runs once `lab.js` has defined `wasm_bindgen`, which finds the module beside that script.
+const START: &str = "wasm_bindgen()
+    .catch(() => document.querySelector('script[src$=\"/lab.js\"]').dispatchEvent(new Event('error')))";
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -34,7 +34,7 @@ fn Loader() -> Html {
     use_effect_with((), move |()| {
         let script = || gloo_utils::document().create_element("script").unwrap_throw();
         let glue = script();
-        glue.set_attribute("src", "./lab.js").unwrap_throw();
+        glue.set_attribute("src", &crate::worker::address("lab.js")).unwrap_throw();
         let listeners = [
             EventListener::new(&glue, "error", move |_| fail.set(true)),
             EventListener::once(&glue, "load", move |_| {

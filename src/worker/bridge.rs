@@ -12,7 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use super::{lifeline, wire};
+use super::{address, lifeline, wire};
 
 /// Deaths in a row, each soon after a start, at which the cause is taken to be the job itself.
 const MOST_DEATHS: u32 = 4;
@@ -35,7 +35,7 @@ pub struct Bridge<Request, Reply> {
 impl<Request: Serialize, Reply: DeserializeOwned> Bridge<Request, Reply> {
     /// Starts the worker built from the binary `name`.
     pub fn spawn(name: &str, notify: impl Fn(Notice<Reply>) + 'static) -> Self {
-        let script = format!("./{name}_loader.js");
+        let script = address(&format!("{name}_loader.js"));
         Self::supervise(Box::new(move || Worker::new(&script)), notify)
     }
 
@@ -71,7 +71,7 @@ type Launch = Box<dyn Fn() -> Result<Worker, JsValue>>;
 fn page_worker() -> Result<Worker, JsValue> {
     let options = WorkerOptions::new();
     options.set_type(WorkerType::Module);
-    let worker = Worker::new_with_options("./worker.js", &options)?;
+    let worker = Worker::new_with_options(&address("worker.js"), &options)?;
     // Trunk puts a hash in the name of the page's bindings, and names them in this link.
     let link = gloo_utils::document().query_selector("link[rel=modulepreload]")?.unwrap_throw();
     worker.post_message(&Array::of2(&Reflect::get(&link, &"href".into())?, &wasm_bindgen::module()))?;
@@ -115,7 +115,9 @@ impl Supervisor {
         let error = EventListener::new(&worker, "error", move |event| {
             let cause = event.dyn_ref().map(ErrorEvent::message);
             if let Some(supervisor) = supervisor.upgrade() {
-                supervisor.bury(cause.unwrap_or_else(|| "it could not be loaded".into()));
+                supervisor.bury(cause.unwrap_or_else(|| {
+                    "it could not be loaded: the connection is down, or Lacuna has been updated".into()
+                }));
             }
         });
         Life {

@@ -8,6 +8,8 @@ pub mod training;
 #[cfg(target_arch = "wasm32")]
 mod bridge;
 #[cfg(target_arch = "wasm32")]
+mod edition;
+#[cfg(target_arch = "wasm32")]
 mod host;
 #[cfg(target_arch = "wasm32")]
 mod lifeline;
@@ -19,6 +21,7 @@ use serde::{Serialize, de::DeserializeOwned};
 #[cfg(target_arch = "wasm32")]
 pub use {
     bridge::{Bridge, Notice},
+    edition::{address, call, import},
     host::{log_panics, serve},
 };
 

@@ -3,6 +3,7 @@
 mod axis;
 mod chart;
 mod choice;
+mod dialog;
 mod equations;
 mod heatmap;
 mod icon;
@@ -17,6 +18,7 @@ pub use {
     axis::Axis,
     chart::Chart,
     choice::Choice,
+    dialog::Dialog,
     equations::{Equations, Pick},
     heatmap::{Colours, Heatmap},
     icon::Icon,
@@ -32,4 +34,10 @@ pub use {
 /// if, in one render, the node after an empty component goes and one is put before it.
 pub fn nothing() -> yew::Html {
     yew::virtual_dom::VText::new("").into()
+}
+
+/// Whether the user has asked their system for reduced motion.
+pub fn prefers_stillness() -> bool {
+    let query = gloo_utils::window().match_media("(prefers-reduced-motion: reduce)");
+    query.ok().flatten().is_some_and(|query| query.matches())
 }

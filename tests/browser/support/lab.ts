@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 
 /** Whether the site in dist/ was built with the `operators` feature. */
-export const hasLab = (): boolean => existsSync("dist/lab.js");
+export const hasLab = (): boolean => readFileSync("dist/service-worker.js", "utf8").includes("/lab.js");
 
 export const run = (page: Page, name: string | RegExp): Locator =>
   page.getByRole("table", { name: "Your runs" }).getByRole("row").filter({ hasText: name });
