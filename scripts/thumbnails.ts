@@ -36,7 +36,7 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) {
   }, readFileSync(`www/models/${name}.toml`, "utf8"));
   const counts = await Promise.all(FIGURES.map((selector) => page.locator(selector).count()));
   const figure = page.locator(FIGURES[counts.findIndex((count) => count > 0)]).first();
-  if (await figure.getAttribute("tabindex")) {
+  if ((await figure.getAttribute("class")) === "grabs") {
     const [x, y] = ((await figure.getAttribute("data-plot")) ?? "").split(" ").map((value) => Number(value) + 2);
     await figure.click({ position: { x, y }, modifiers: ["Shift"] });
   }

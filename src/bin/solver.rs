@@ -1,6 +1,9 @@
-//! The worker that solves.
+//! The worker that solves: for the page to draw, or for a file.
 
 fn main() {
     #[cfg(target_arch = "wasm32")]
-    lacuna::worker::serve::<lacuna::worker::explorer::Explorer>();
+    {
+        use lacuna::worker::{explorer::Explorer, exporter, own_name, serve};
+        if own_name() == exporter::NAME { serve::<exporter::Exporter>() } else { serve::<Explorer>() }
+    }
 }

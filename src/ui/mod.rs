@@ -4,6 +4,7 @@ mod actions;
 mod api;
 mod editor;
 mod explore;
+mod export;
 pub mod files;
 mod gallery;
 mod gradient;

@@ -26,7 +26,11 @@ const NOTICE_MS: u32 = 9000;
 pub fn Shell() -> Html {
     let app = use_app();
     let (can_undo, can_redo) = use_store(|store| store.history.available());
-    let tab = app.state.tab;
+    let (tab, exporting) = (app.state.tab, use_state(|| false));
+    let export = Callback::from({
+        let exporting = exporting.setter();
+        move |open| exporting.set(open)
+    });
     use_effect_with(app.model.title.clone(), |title| gloo_utils::document().set_title(&format!("{title} · Lacuna")));
     use_effect_with((), |()| {
         let options = EventListenerOptions::enable_prevent_default();
@@ -53,6 +57,8 @@ pub fn Shell() -> Html {
                     {Icon::Undo.button("Undo", can_undo, || dispatch(Action::Undo))}
                     {Icon::Redo.button("Redo", can_redo, || dispatch(Action::Redo))}
                     <button onclick={|_| share()}>{"Share"}</button>
+                    <button onclick={export.reform(|_| true)}>{"Export"}</button>
+                    if *exporting { <super::export::Export on_close={export.reform(|()| false)} /> }
                 </div>
             </header>
             <main>

@@ -33,10 +33,16 @@ pub struct Bridge<Request, Reply> {
 }
 
 impl<Request: Serialize, Reply: DeserializeOwned> Bridge<Request, Reply> {
-    /// Starts the worker built from the binary `name`.
-    pub fn spawn(name: &str, notify: impl Fn(Notice<Reply>) + 'static) -> Self {
-        let script = address(&format!("{name}_loader.js"));
-        Self::supervise(Box::new(move || Worker::new(&script)), notify)
+    /// Starts the worker built from this binary.
+    pub fn spawn(binary: &str, notify: impl Fn(Notice<Reply>) + 'static) -> Self {
+        Self::spawn_named(binary, binary, notify)
+    }
+
+    /// The same for a binary that has several services, and chooses one by its [name](super::own_name).
+    pub fn spawn_named(binary: &str, name: &str, notify: impl Fn(Notice<Reply>) + 'static) -> Self {
+        let (script, options) = (address(&format!("{binary}_loader.js")), WorkerOptions::new());
+        options.set_name(name);
+        Self::supervise(Box::new(move || Worker::new_with_options(&script, &options)), notify)
     }
 
     /// Starts a worker that runs the page's own module.

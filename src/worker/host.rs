@@ -13,6 +13,11 @@ pub fn log_panics() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
 }
 
+/// The name that the page gave this worker.
+pub fn own_name() -> String {
+    js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>().name()
+}
+
 /// Runs a service in this worker for as long as the worker lives.
 pub fn serve<S: Service>() {
     log_panics();

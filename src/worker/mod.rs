@@ -1,6 +1,7 @@
 //! Typed messages and interruptible jobs. One worker solves, another trains.
 
 pub mod explorer;
+pub mod exporter;
 #[cfg(feature = "operators")]
 pub mod lab;
 pub mod training;
@@ -22,7 +23,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use {
     bridge::{Bridge, Notice},
     edition::{address, call, import},
-    host::{log_panics, serve},
+    host::{log_panics, own_name, serve},
 };
 
 /// What a worker does. It knows nothing of a browser, so it is tested natively.

@@ -12,6 +12,7 @@ use yew::prelude::*;
 
 use super::{
     files::{OpenModel, download},
+    parts::saving::file_stem,
     store::{Action, Store, dispatch, use_store},
 };
 use crate::model::{ModelError, Parameter, edit};
@@ -58,7 +59,7 @@ pub fn Editor() -> Html {
     };
     let save = {
         let text = draft.text.clone();
-        move |_| download(&file_name(&title), &text)
+        move |_| download(&format!("{}.toml", file_stem(&title)), &text)
     };
     html! {
         <section class="editor" aria-label="Editor">
@@ -97,9 +98,4 @@ pub fn Mistake() -> Html {
             </div>
         </div>
     }
-}
-
-fn file_name(title: &str) -> String {
-    let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    format!("{}.toml", if words.is_empty() { "model".into() } else { words.join("-").to_lowercase() })
 }

@@ -10,6 +10,7 @@ pub enum Icon {
     Reset,
     Undo,
     Redo,
+    Save,
     Open,
     Close,
 }
@@ -23,6 +24,7 @@ impl Icon {
             Self::Reset => ("M15 5.5v9L8.5 10zM5 5v10", "currentColor"),
             Self::Undo => ("M7 4 3.5 7.5 7 11M4 7.5h8a4.25 4.25 0 0 1 0 8.5H8", "none"),
             Self::Redo => ("m13 4 3.5 3.5L13 11M16 7.5H8A4.25 4.25 0 0 0 8 16h4", "none"),
+            Self::Save => ("M10 3.5V12M6.5 9 10 12.5 13.5 9M4.5 16h11", "none"),
             Self::Open => ("m5.5 8 4.5 4.5L14.5 8", "none"),
             Self::Close => ("m5.5 5.5 9 9m0-9-9 9", "none"),
         };

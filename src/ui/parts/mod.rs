@@ -1,31 +1,40 @@
 //! Controls and figures that every tab shares.
 
 mod axis;
+mod canvas;
 mod chart;
 mod choice;
+mod colours;
 mod dialog;
 mod equations;
+mod figure;
 mod heatmap;
 mod icon;
+mod legend;
 mod math;
 mod number;
 mod pen;
 mod plot;
+pub mod saving;
+mod series;
 mod slider;
 mod surface;
+mod svg;
 
 pub use {
     axis::Axis,
+    canvas::context_of,
     chart::Chart,
     choice::Choice,
+    colours::Colours,
     dialog::Dialog,
     equations::{Equations, Pick},
-    heatmap::{Colours, Heatmap},
+    heatmap::Heatmap,
     icon::Icon,
     math::{Math, Symbol},
     number::{number, rounded, with_digits},
-    pen::{Ink, context_of},
-    plot::{Mark, Series},
+    pen::Ink,
+    series::{Mark, Series},
     slider::{Slider, Sliders},
     surface::{Phase, Touch},
 };

@@ -1,28 +1,25 @@
-//! Draws on a canvas through plotters, in CSS pixels and in the page's colours.
+//! Draws a figure in CSS pixels and in the page's colours, on a canvas or into an SVG file.
 
-use js_sys::Array;
 use plotters::{
-    prelude::{Color, DrawingBackend, RGBColor},
-    style::{
-        FontDesc, FontFamily, FontStyle, FontTransform,
-        text_anchor::{HPos, Pos, VPos},
-    },
+    prelude::{Color, RGBAColor, RGBColor},
+    style::text_anchor::{HPos, VPos},
 };
-use plotters_canvas::CanvasBackend;
-use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement};
+use web_sys::{CssStyleDeclaration, HtmlCanvasElement};
 
-/// Plotters has whole-number coordinates, so it is given this many to a pixel and curves stay smooth.
-const FINE: f64 = 16.0;
 const SERIES_COLOURS: usize = 6;
-const TICK_FONT: &str = "system-ui, sans-serif";
+pub(super) const FONT: &str = "system-ui, sans-serif";
+/// The lengths of a dash and of the gap after it.
+pub(super) const DASHES: [f64; 2] = [5.0, 4.0];
+pub(super) const RING_WIDTH: f64 = 1.2;
 
 pub type Point = (f64, f64);
+pub(super) type Anchor = (HPos, VPos);
 
 /// A colour of the style sheet.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ink {
     Series(usize),
+    Region(usize),
     Accent,
     Text,
     Muted,
@@ -34,6 +31,7 @@ impl Ink {
     pub(super) fn variable(self) -> String {
         match self {
             Self::Series(index) => format!("--series-{}", index % SERIES_COLOURS),
+            Self::Region(index) => format!("--region-{index}"),
             Self::Accent => "--accent".into(),
             Self::Text => "--ink".into(),
             Self::Muted => "--muted".into(),
@@ -61,114 +59,86 @@ impl Rect {
     }
 }
 
-/// Drawing fails only on a lost canvas, which the next frame repairs, so its results are dropped.
-pub struct Pen {
-    backend: CanvasBackend,
-    context: CanvasRenderingContext2d,
+/// What a pen draws on.
+pub(super) trait Sheet {
+    fn line(&mut self, points: &[Point], colour: RGBAColor, width: f64, dashed: bool);
+    fn polygon(&mut self, corners: &[Point], colour: RGBAColor);
+    fn dot(&mut self, centre: Point, radius: f64, colour: RGBAColor, filled: bool);
+    /// Upright text reads upwards.
+    fn text(&mut self, text: &str, at: Point, anchor: Anchor, size: f64, colour: RGBAColor, upright: bool);
+    /// Stretches a picture over `area`.
+    fn picture(&mut self, picture: &HtmlCanvasElement, area: Rect, smooth: bool);
+    fn clip(&mut self, area: Rect);
+    fn unclip(&mut self);
+}
+
+pub(super) struct Pen<'a> {
+    pub sheet: &'a mut dyn Sheet,
     style: CssStyleDeclaration,
+    /// The colours that have been looked up.
+    inks: Vec<(Ink, RGBAColor)>,
     pub width: f64,
     pub height: f64,
     /// The size of tick labels, which all margins follow.
     pub em: f64,
 }
 
-impl Pen {
-    /// Clears the canvas and fits its pixels to the screen's. None while it is hidden.
-    pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
-        let window = web_sys::window()?;
-        let (width, height) = (f64::from(canvas.client_width()), f64::from(canvas.client_height()));
-        if width * height == 0.0 {
-            return None;
-        }
-        let density = window.device_pixel_ratio();
-        let pixels = ((width * density).round() as u32, (height * density).round() as u32);
-        if (canvas.width(), canvas.height()) != pixels {
-            canvas.set_width(pixels.0);
-            canvas.set_height(pixels.1);
-        }
-        let context = context_of(&canvas)?;
-        context.set_transform(density / FINE, 0.0, 0.0, density / FINE, 0.0, 0.0).ok()?;
-        context.clear_rect(0.0, 0.0, (width + 1.0) * FINE, (height + 1.0) * FINE);
-        context.set_line_join("bevel");
-        let style = window.get_computed_style(&canvas).ok()??;
-        let em = style.get_property_value("font-size").ok()?.trim_end_matches("px").parse().ok()?;
-        let backend = CanvasBackend::with_canvas_object(canvas)?;
-        Some(Self { backend, context, style, width, height, em })
+impl<'a> Pen<'a> {
+    pub fn new(sheet: &'a mut dyn Sheet, style: CssStyleDeclaration, (width, height): Point, em: f64) -> Self {
+        Self { sheet, style, inks: Vec::new(), width, height, em }
     }
 
-    /// The colour that a style-sheet variable holds as `#rrggbb`.
-    pub fn colour(&self, variable: &str) -> RGBColor {
-        let text = self.style.get_property_value(variable).unwrap_or_default();
+    /// The style sheet holds colours as `#rrggbb`.
+    pub fn colour(&mut self, ink: Ink) -> RGBAColor {
+        if let Some(&(_, colour)) = self.inks.iter().find(|(known, _)| *known == ink) {
+            return colour;
+        }
+        let text = self.style.get_property_value(&ink.variable()).unwrap_or_default();
         let hex = u32::from_str_radix(text.trim().trim_start_matches('#'), 16).unwrap_or(0x80_8080);
         let [_, red, green, blue] = hex.to_be_bytes();
-        RGBColor(red, green, blue)
+        let colour = RGBColor(red, green, blue).to_rgba();
+        self.inks.push((ink, colour));
+        colour
     }
 
-    pub fn ink(&self, ink: Ink) -> RGBColor {
-        self.colour(&ink.variable())
+    pub fn hairline(&mut self, points: &[Point], ink: Ink, opacity: f64) {
+        let colour = self.colour(ink).mix(opacity);
+        self.sheet.line(points, colour, 1.0, false);
     }
 
-    pub fn line(&mut self, points: &[Point], colour: impl Color, width: f64) {
-        let style = colour.stroke_width((width * FINE) as u32);
-        let _ = self.backend.draw_path(points.iter().map(fine), &style);
+    pub fn dot(&mut self, centre: Point, radius: f64, ink: Ink, filled: bool) {
+        let colour = self.colour(ink);
+        self.sheet.dot(centre, radius, colour, filled);
     }
 
-    pub fn dashed(&mut self, points: &[Point], colour: impl Color, width: f64) {
-        let dashes = Array::of2(&(5.0 * FINE).into(), &(4.0 * FINE).into());
-        let _ = self.context.set_line_dash(&dashes);
-        self.line(points, colour, width);
-        let _ = self.context.set_line_dash(&Array::new());
-    }
-
-    pub fn dot(&mut self, centre: Point, radius: f64, colour: impl Color, filled: bool) {
-        let style = colour.stroke_width((1.2 * FINE) as u32);
-        let _ = self.backend.draw_circle(fine(&centre), (radius * FINE) as u32, &style, filled);
-    }
-
-    pub fn text(&mut self, text: &str, at: Point, anchor: (HPos, VPos), ink: Ink) {
-        self.write(text, at, anchor, ink, FontTransform::None);
+    pub fn text(&mut self, text: &str, at: Point, anchor: Anchor, ink: Ink) {
+        let colour = self.colour(ink);
+        self.sheet.text(text, at, anchor, self.em, colour, false);
     }
 
     /// Text that reads upwards, with its top edge centred on `at`.
     pub fn upright_text(&mut self, text: &str, at: Point, ink: Ink) {
-        self.write(text, at, (HPos::Center, VPos::Top), ink, FontTransform::Rotate270);
+        let colour = self.colour(ink);
+        self.sheet.text(text, at, (HPos::Center, VPos::Top), self.em, colour, true);
     }
 
-    fn write(&mut self, text: &str, at: Point, anchor: (HPos, VPos), ink: Ink, turn: FontTransform) {
-        let font = FontDesc::new(FontFamily::Name(TICK_FONT), self.em * FINE, FontStyle::Normal);
-        let style = font.transform(turn).color(&self.ink(ink)).pos(Pos::new(anchor.0, anchor.1));
-        let _ = self.backend.draw_text(text, &style, fine(&at));
-    }
-
-    /// Stretches a picture over `area`.
-    pub fn picture(&mut self, picture: &HtmlCanvasElement, area: Rect, smooth: bool) {
-        self.context.set_image_smoothing_enabled(smooth);
-        let [left, top, width, height] = [area.left, area.top, area.width, area.height].map(|side| side * FINE);
-        let _ = self.context.draw_image_with_html_canvas_element_and_dw_and_dh(picture, left, top, width, height);
+    /// About how wide a text is drawn.
+    pub fn text_width(&self, text: &str) -> f64 {
+        0.58 * self.em * text.chars().count() as f64
     }
 
     /// Keeps what `draw` does within a few pixels of `area`.
     pub fn within(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
         const BLEED: f64 = 3.0;
-        self.context.save();
-        self.context.begin_path();
-        self.context.rect(
-            (area.left - BLEED) * FINE,
-            (area.top - BLEED) * FINE,
-            (area.width + 2.0 * BLEED) * FINE,
-            (area.height + 2.0 * BLEED) * FINE,
-        );
-        self.context.clip();
+        let (width, height) = (area.width + 2.0 * BLEED, area.height + 2.0 * BLEED);
+        self.sheet.clip(Rect { left: area.left - BLEED, top: area.top - BLEED, width, height });
         draw(self);
-        self.context.restore();
+        self.sheet.unclip();
     }
 }
 
-pub fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
-    canvas.get_context("2d").ok()??.dyn_into().ok()
-}
-
-fn fine(&(x, y): &Point) -> (i32, i32) {
+/// Renderers go wrong on coordinates far off the sheet.
+pub(super) fn in_reach(&(x, y): &Point) -> Point {
     const FAR: f64 = 1e5;
-    ((x.clamp(-FAR, FAR) * FINE) as i32, (y.clamp(-FAR, FAR) * FINE) as i32)
+    (x.clamp(-FAR, FAR), y.clamp(-FAR, FAR))
 }

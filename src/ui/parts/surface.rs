@@ -1,13 +1,13 @@
 //! A canvas that redraws when it is resized or the theme changes, and reports touches in data units.
 
-use std::rc::Rc;
-
 use gloo_events::EventListener;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlCanvasElement, ResizeObserver};
 use yew::prelude::*;
 
 use super::{
+    canvas::Canvas,
+    figure::SharedSubject,
     pen::{Ink, Pen, Point, Rect},
     plot::Plot,
 };
@@ -32,32 +32,12 @@ pub struct Touch {
     pub shift: bool,
 }
 
-/// Where the pointer is on a figure, and the callback that tracks it and passes its touches on.
-#[hook]
-pub(super) fn use_pointer(forward: Option<Callback<Touch>>) -> (Option<Point>, Callback<Touch>) {
-    let pointer = use_state_eq(|| None);
-    let setter = pointer.setter();
-    let track = move |touch: Touch| {
-        setter.set((touch.phase != Phase::Leave).then_some((touch.x, touch.y)));
-        forward.iter().for_each(|forward| forward.emit(touch));
-    };
-    (*pointer, track.into())
-}
-
-/// Draws a figure and says where its plot lies.
-#[derive(Clone)]
-pub(super) struct Painter(pub Rc<dyn Fn(&mut Pen) -> Plot>);
-
-impl PartialEq for Painter {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 #[derive(Properties, PartialEq)]
 pub(super) struct Props {
     pub label: AttrValue,
-    pub painter: Painter,
+    /// The id of the element that describes it.
+    pub description: AttrValue,
+    pub subject: SharedSubject,
     pub on_touch: Callback<Touch>,
     /// Whether a finger on it drags rather than scrolls the page.
     pub grabs: bool,
@@ -72,8 +52,8 @@ pub(super) fn Surface(props: &Props) -> Html {
     let redraw = use_force_update();
     use_effect_with(canvas.clone(), move |canvas| watch(canvas, move || redraw.force_update()));
     use_effect({
-        let (canvas, plot, painter, aim) = (canvas.clone(), plot.clone(), props.painter.clone(), *aim);
-        move || *plot.borrow_mut() = canvas.cast().and_then(|canvas| paint(canvas, &painter, aim))
+        let (canvas, plot, subject, aim) = (canvas.clone(), plot.clone(), props.subject.clone(), *aim);
+        move || *plot.borrow_mut() = canvas.cast().and_then(|canvas| paint(canvas, &subject, aim))
     });
 
     let report = Callback::from({
@@ -104,6 +84,13 @@ pub(super) fn Surface(props: &Props) -> Html {
     };
     let (press, hover) = (pointer(Phase::Press), pointer(Phase::Hover));
     let leave = report.reform(|()| (Phase::Leave, (0.0, 0.0), false));
+    let lift = leave.clone();
+    // A finger leaves as it lifts, which is when the readout under it can be seen.
+    let onpointerleave = move |event: PointerEvent| {
+        if event.pointer_type() != "touch" {
+            lift.emit(());
+        }
+    };
     let onblur = leave.reform({
         let aim = aim.setter();
         move |_| aim.set(None)
@@ -116,21 +103,27 @@ pub(super) fn Surface(props: &Props) -> Html {
     };
     html! {
         <div class="surface">
-            <canvas ref={&canvas} role="img" aria-label={&props.label} class={classes!(props.grabs.then_some("grabs"))}
-                tabindex={props.grabs.then_some("0")} aria-keyshortcuts={props.grabs.then_some(KEYS)}
+            <canvas ref={&canvas} role="img" aria-label={&props.label} aria-describedby={&props.description}
+                class={classes!(props.grabs.then_some("grabs"))} tabindex="0" aria-keyshortcuts={KEYS}
                 onpointerdown={move |event| { press.emit(event); }} onpointermove={move |event| { hover.emit(event); }}
-                onpointerleave={leave.reform(|_| ())} {onkeydown} {onblur} />
+                {onpointerleave} {onkeydown} {onblur} />
         </div>
     }
 }
 
-fn paint(canvas: HtmlCanvasElement, painter: &Painter, aim: Option<Point>) -> Option<Plot> {
-    let mut pen = Pen::new(canvas.clone())?;
-    let plot = painter.0(&mut pen);
+/// None while the canvas is hidden.
+fn paint(canvas: HtmlCanvasElement, subject: &SharedSubject, aim: Option<Point>) -> Option<Plot> {
+    let size = Some((canvas.client_width().into(), canvas.client_height().into()))
+        .filter(|size: &Point| size.0 * size.1 > 0.0)?;
+    let style = gloo_utils::window().get_computed_style(&canvas).ok()??;
+    let em = style.get_property_value("font-size").ok()?.trim_end_matches("px").parse().ok()?;
+    let mut sheet = Canvas::new(canvas.clone(), size)?;
+    let mut pen = Pen::new(&mut sheet, style, size, em);
+    let plot = subject.0.paint(&mut pen);
     if let Some((x, y)) = aim {
         let centre = plot.pixel((plot.x.value(x), plot.y.value(y)));
-        pen.dot(centre, 7.0, pen.ink(Ink::Text), false);
-        pen.dot(centre, 8.2, pen.ink(Ink::Paper), false);
+        pen.dot(centre, 7.0, Ink::Text, false);
+        pen.dot(centre, 8.2, Ink::Paper, false);
     }
     // For scripts that crop a figure or point into it.
     let Rect { left, top, width, height } = plot.area;
