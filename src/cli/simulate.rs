@@ -23,27 +23,16 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let (mut solver, table) = (Solver::new(System::new(&model)?, options), SolutionCsv::new(&model));
     solver.start()?;
     let (mut out, mut csv) = (std::io::stdout().lock(), table.header.clone());
-    // The last frame waits until the run has got safely past it.
-    let (mut outcome, mut waiting, mut frame) = (Ok(()), None, Vec::new());
-    for t in model.time.samples() {
-        let sample = solver.sample(t);
-        let is_spoiled = |last: &f64| sample.as_ref().is_err_and(|failure| failure.spoils(*last, model.time.start));
-        if let Some(last) = waiting.take().filter(|last| !is_spoiled(last)) {
-            table.append_rows(&mut csv, last, &frame);
-        }
+    let mut outcome = Ok(());
+    for sample in solver.frames(&model.time.samples()) {
         match sample {
-            Ok(sample) => sample.state.clone_into(&mut frame),
-            Err(failure) => {
-                outcome = Err(failure.into());
-                break;
-            }
+            Ok((t, frame)) => table.append_rows(&mut csv, t, &frame),
+            Err(failure) => outcome = Err(failure.into()),
         }
-        waiting = Some(t);
         if csv.len() > CHUNK {
             out.write_all(csv.drain(..).as_str().as_bytes())?;
         }
     }
-    waiting.into_iter().for_each(|last| table.append_rows(&mut csv, last, &frame));
     out.write_all(csv.as_bytes())?;
     if arguments.statistics {
         let statistics = solver.statistics();

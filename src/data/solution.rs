@@ -1,9 +1,7 @@
 //! A model's solution as a table: in memory, or as CSV.
 
-use std::fmt::Write;
-
 use super::dataset::{Dataset, Run};
-use crate::formula::{Expr, Kind};
+use crate::formula::{Expr, Kind, rounded};
 use crate::model::Model;
 
 /// The position of each cell, as `[axis][cell]`.
@@ -35,13 +33,9 @@ impl Dataset {
     }
 }
 
-fn number(value: f64) -> Expr {
-    Kind::Number(value).into()
-}
-
 /// Without the round-off of sums such as 0.1 + 0.2.
 fn coordinate(value: f64) -> String {
-    number(format!("{value:.14e}").parse().unwrap_or(value)).to_string()
+    Expr::from(Kind::Number(rounded(value, 15))).to_string()
 }
 
 /// Columns t, x, y and each state, with rows by t, then x, then y. Values read back exactly.
@@ -67,11 +61,12 @@ impl SolutionCsv {
     }
 
     pub fn append_rows(&self, csv: &mut String, time: f64, frame: &[f64]) {
-        let time = coordinate(time);
+        let (time, mut digits) = (coordinate(time), zmij::Buffer::new());
         for (cell, place) in self.places.iter().enumerate() {
             csv.extend([time.as_str(), place]);
             for field in 0..self.states {
-                write!(csv, ",{}", number(frame[field * self.places.len() + cell])).expect("a string accepts any text");
+                let value = digits.format(frame[field * self.places.len() + cell]);
+                csv.extend([",", value.strip_suffix(".0").unwrap_or(value)]);
             }
             csv.push('\n');
         }

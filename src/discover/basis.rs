@@ -1,7 +1,7 @@
 //! Smooth bumps that span the possible corrections to a term, where the data are.
 
 use super::search::Span;
-use crate::formula::{Expr, Kind, Operator};
+use crate::formula::{Expr, Kind, Operator, extent};
 
 /// In units of the range of each input. Narrower bumps join only where wide ones have run out.
 const WIDTHS: [f64; 3] = [0.8, 0.25, 0.06];
@@ -22,15 +22,11 @@ pub struct Basis {
 }
 
 /// The least and the greatest.
-pub fn extent(values: &[f64]) -> (f64, f64) {
-    values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &value| (low.min(value), high.max(value)))
-}
-
 impl Basis {
     /// At most `size` bumps over a footprint, which is `[input][sample]`.
     pub fn new(footprint: &[Vec<f64>], size: usize) -> Self {
         let scale = |(low, high): (f64, f64)| if high - low > 1e-9 * high.abs() { (high - low).recip() } else { 0.0 };
-        let scales: Vec<f64> = footprint.iter().map(|input| scale(extent(input))).collect();
+        let scales: Vec<f64> = footprint.iter().map(|input| scale(extent(input.iter().copied()))).collect();
         let chosen = choose(footprint, &scales, 2 * size, size);
         let points: Vec<Vec<f64>> =
             footprint.iter().map(|input| chosen.iter().map(|&sample| input[sample]).collect()).collect();

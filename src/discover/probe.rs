@@ -13,11 +13,10 @@ use super::basis::Basis;
 use super::footprint::footprints;
 use super::search::Target;
 use super::trial::{Filling, Setting, add_parameter};
-use crate::formula::{Expr, Kind};
+use crate::formula::{Expr, Kind, add_scaled, dot};
 use crate::learn::optimise::{Columns, Normal, Objective, Sink};
 use crate::learn::shooting::Shooting;
 use crate::learn::{Footprint, LearnError};
-use crate::network::{add_scaled, dot};
 use crate::solve::SolveError;
 
 /// Keeps the normal equations solvable, as a share of the curvature.

@@ -3,14 +3,13 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::basis::extent;
 use super::finalists::earlier;
 use super::findings::Ambiguity;
 use super::search::{Found, Search};
-use super::tree::{Sum, round};
+use super::tree::Sum;
 use super::trial::{Setting, Trial, Unknown, replaced};
 use super::verdict::{CLOSE, Scales};
-use crate::formula::{Expr, Kind};
+use crate::formula::{Expr, Kind, extent, rounded};
 
 /// Formulas that differ by less than this share of the term's size say the same thing.
 const MATERIAL: f64 = 0.05;
@@ -108,7 +107,7 @@ pub fn doubt(message: String) -> Ambiguity {
 pub fn parting(proposal: &Sum, rival: &Sum, points: &[Vec<f64>]) -> Option<Parting> {
     let mut random = Pcg64::seed_from_u64(0);
     let reach = |input: &Vec<f64>| {
-        let (low, high) = extent(input);
+        let (low, high) = extent(input.iter().copied());
         let margin = REACH * (high - low).max(0.2 * high.abs());
         (
             if low < -SLIP * high { low - margin } else { (low - margin).max(0.5 * low.max(0.0)) },
@@ -130,10 +129,10 @@ pub fn parting(proposal: &Sum, rival: &Sum, points: &[Vec<f64>]) -> Option<Parti
 
 fn advice(unknown: &Unknown, proposal: &Sum, rival: &Sum, parting: &Parting) -> String {
     let [proposal, rival] = [proposal, rival].map(|formula| formula.rounded(&unknown.inputs, 3));
-    let short = |value: f64| Expr::from(Kind::Number(round(value, 2)));
+    let short = |value: f64| Expr::from(Kind::Number(rounded(value, 2)));
     let place: Vec<_> =
         unknown.inputs.iter().zip(&parting.place).map(|(name, &value)| format!("{name} = {}", short(value))).collect();
-    let (name, [one, other]) = (&unknown.name, parting.values.map(|value| round(value, 3)));
+    let (name, [one, other]) = (&unknown.name, parting.values.map(|value| rounded(value, 3)));
     format!(
         "The data cannot tell {name} = {proposal} from {name} = {rival}: both fit about equally well. \
          To settle it, add a run that starts at or passes near {}, where they give {one} and {other}.",

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::findings::Candidate;
-use super::tree::{Key, Sum, round};
+use super::tree::{Key, Sum};
 use crate::data::Dataset;
-use crate::formula::{Expr, Kind};
+use crate::formula::{Expr, Kind, rounded};
 use crate::learn::optimise::{Levenberg, Minimiser, Objective, Prior};
 use crate::learn::problem::Problem;
 use crate::learn::score::Judge;
@@ -197,7 +197,7 @@ impl Setting {
         let mut rounded = |digits| {
             let mut unknowns = unknowns.to_vec();
             for index in self.fitted..values.len() {
-                unknowns[index] = round(values[index], digits) / problem.shared[index].1;
+                unknowns[index] = rounded(values[index], digits) / problem.shared[index].1;
             }
             (digits, judge.score(&unknowns))
         };

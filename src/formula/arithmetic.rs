@@ -92,6 +92,20 @@ impl Binary {
             Self::Infix(Operator::Multiply) => a * b,
             Self::Infix(Operator::Divide) => a / b,
             Self::Infix(Operator::Power) => a.powf(b),
+            Self::Min => {
+                if a < b || a.is_nan() {
+                    a
+                } else {
+                    b
+                }
+            }
+            Self::Max => {
+                if a > b || a.is_nan() {
+                    a
+                } else {
+                    b
+                }
+            }
             _ if a.is_nan() || b.is_nan() => f64::NAN,
             Self::Infix(Operator::Less) => f64::from(a < b),
             Self::Infix(Operator::LessEqual) => f64::from(a <= b),
@@ -99,8 +113,6 @@ impl Binary {
             Self::Infix(Operator::GreaterEqual) => f64::from(a >= b),
             Self::Infix(Operator::Equal) => f64::from(a == b),
             Self::Infix(Operator::NotEqual) => f64::from(a != b),
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
         }
     }
 }

@@ -1,9 +1,7 @@
 //! Runs instructions over blocks of cells that stay in the cache. Each loop compiles to SIMD.
 
+use super::{Binary, Id, Operator, Stencil, Unary, each, elementary, weighted_sum};
 use std::collections::HashMap;
-
-use super::loops::{self, each, weighted_sum};
-use super::{Binary, Id, Operator, Unary};
 
 const BLOCK: usize = 256;
 
@@ -24,6 +22,11 @@ pub enum Operation<R> {
     Product(Vec<Operand<R>>),
     Unary(Unary, Operand<R>),
     Binary(Binary, [Operand<R>; 2]),
+    Difference {
+        group: usize,
+        index: usize,
+        stencil: Stencil,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +48,7 @@ impl<R: Copy> Operation<R> {
             Self::Product(factors) => Operation::Product(factors.iter().copied().map(map).collect()),
             Self::Unary(operation, a) => Operation::Unary(*operation, map(*a)),
             Self::Binary(operation, operands) => Operation::Binary(*operation, operands.map(map)),
+            &Self::Difference { group, index, stencil } => Operation::Difference { group, index, stencil },
         }
     }
 
@@ -57,16 +61,20 @@ impl<R: Copy> Operation<R> {
 
 #[derive(Clone, Debug)]
 pub struct Blocks {
-    tape: Vec<Instruction<usize>>,
-    /// The scalar slot of each uniform value.
-    uniforms: Vec<usize>,
-    registers: Vec<Vec<f64>>,
-    cells: usize,
+    pub(super) tape: Vec<Instruction<usize>>,
+    pub uniforms: Vec<f64>,
+    pub(super) registers: Vec<Vec<f64>>,
+    pub(super) cells: usize,
+    #[cfg(target_arch = "wasm32")]
+    pub(super) constants: Vec<Option<f64>>,
+    #[cfg(target_arch = "wasm32")]
+    pub(super) compiled: super::webassembly::WhenHot,
 }
 
 impl Blocks {
     /// Gives each stored node a register, working backwards so that registers are reused.
-    pub fn new(named: Vec<Instruction<Id>>, uniforms: Vec<usize>, cells: usize) -> Self {
+    /// `constants` has an entry for each uniform value.
+    pub fn new(named: &[Instruction<Id>], constants: Vec<Option<f64>>, cells: usize) -> Self {
         let (mut live, mut free, mut count) = (HashMap::new(), Vec::new(), 0);
         let mut tape = Vec::new();
         for instruction in named.iter().rev() {
@@ -88,27 +96,55 @@ impl Blocks {
             });
         }
         tape.reverse();
-        Self { tape, uniforms, registers: vec![vec![0.0; BLOCK.min(cells)]; count], cells }
+        Self {
+            uniforms: vec![0.0; constants.len()],
+            registers: vec![vec![0.0; BLOCK.min(cells)]; count],
+            tape,
+            cells,
+            #[cfg(target_arch = "wasm32")]
+            constants,
+            #[cfg(target_arch = "wasm32")]
+            compiled: Default::default(),
+        }
     }
 
-    pub fn run(&mut self, slots: &[f64], planes: [&[f64]; 2], out: &mut [f64]) {
-        let cells = self.cells;
-        for start in (0..cells).step_by(BLOCK) {
-            let length = BLOCK.min(cells - start);
+    pub fn run(&mut self, planes: &[&[f64]], out: &mut [f64]) {
+        #[cfg(target_arch = "wasm32")]
+        if self.run_compiled(planes, out) {
+            return;
+        }
+        let plane = |group: usize, index: usize| &planes[group][index * self.cells..][..self.cells];
+        for start in (0..self.cells).step_by(BLOCK) {
+            let length = BLOCK.min(self.cells - start);
             for instruction in &self.tape {
                 let mut stored = Vec::new();
                 let (target, operation) = match instruction {
-                    Instruction::Output(index, operation) => (&mut out[index * cells + start..], operation),
+                    Instruction::Output(index, operation) => (&mut out[index * self.cells + start..], operation),
                     Instruction::Store(register, operation) => {
                         stored = std::mem::take(&mut self.registers[*register]);
                         (stored.as_mut_slice(), operation)
                     }
                 };
+                let target = &mut target[..length];
                 let read = |operand: &Operand<usize>| match *operand {
                     Operand::Register(register) => &self.registers[register][..length],
-                    Operand::Plane { group, index } => &planes[group][index * cells + start..][..length],
+                    Operand::Plane { group, index } => &plane(group, index)[start..][..length],
                 };
-                execute(operation, |index| slots[self.uniforms[index]], read, &mut target[..length]);
+                match operation {
+                    Operation::Sum { offset, terms } => {
+                        let terms = terms.iter().map(|(factor, a)| (self.uniforms[*factor], read(a)));
+                        weighted_sum(target, self.uniforms[*offset], terms);
+                    }
+                    Operation::Product(factors) => match factors.as_slice() {
+                        [a, b, c] => each(target, [read(a), read(b), read(c)], |_, [a, b, c]| a * b * c),
+                        _ => each(target, [read(&factors[0]), read(&factors[1])], |_, [a, b]| a * b),
+                    },
+                    Operation::Unary(operation, a) => unary(*operation, read(a), target),
+                    Operation::Binary(operation, [a, b]) => binary(*operation, [read(a), read(b)], target),
+                    Operation::Difference { group, index, stencil } => {
+                        stencil.apply(plane(*group, *index), start, target)
+                    }
+                }
                 if let Instruction::Store(register, _) = instruction {
                     self.registers[*register] = stored;
                 }
@@ -117,29 +153,10 @@ impl Blocks {
     }
 }
 
-fn execute<'a>(
-    operation: &Operation<usize>,
-    uniform: impl Fn(usize) -> f64,
-    read: impl Fn(&Operand<usize>) -> &'a [f64],
-    out: &mut [f64],
-) {
-    match operation {
-        Operation::Sum { offset, terms } => {
-            weighted_sum(out, uniform(*offset), terms.iter().map(|(factor, a)| (uniform(*factor), read(a))));
-        }
-        Operation::Product(factors) => match factors.as_slice() {
-            [a, b, c] => each(out, [read(a), read(b), read(c)], |_, [a, b, c]| a * b * c),
-            _ => each(out, [read(&factors[0]), read(&factors[1])], |_, [a, b]| a * b),
-        },
-        Operation::Unary(operation, a) => unary(*operation, read(a), out),
-        Operation::Binary(operation, [a, b]) => binary(*operation, [read(a), read(b)], out),
-    }
-}
-
 fn unary(operation: Unary, a: &[f64], out: &mut [f64]) {
     match operation {
-        Unary::Exp => loops::exp(out, a),
-        Unary::Log => loops::log(out, a),
+        Unary::Exp => elementary::exp(out, a),
+        Unary::Log => elementary::log(out, a),
         Unary::Sqrt => each(out, [a], |_, [x]| x.sqrt()),
         Unary::Abs => each(out, [a], |_, [x]| x.abs()),
         _ => each(out, [a], |_, [x]| operation.apply(x)),
@@ -149,9 +166,9 @@ fn unary(operation: Unary, a: &[f64], out: &mut [f64]) {
 fn binary(operation: Binary, inputs: [&[f64]; 2], out: &mut [f64]) {
     match operation {
         Binary::Infix(Operator::Divide) => each(out, inputs, |_, [a, b]| a / b),
-        Binary::Infix(Operator::Power) => loops::power(out, inputs[0], inputs[1], &mut [0.0; BLOCK][..out.len()]),
-        Binary::Min => each(out, inputs, |_, [a, b]| if a < b || a.is_nan() { a } else { b }),
-        Binary::Max => each(out, inputs, |_, [a, b]| if a > b || a.is_nan() { a } else { b }),
+        Binary::Infix(Operator::Power) => elementary::power(out, inputs[0], inputs[1], &mut [0.0; BLOCK][..out.len()]),
+        Binary::Min => each(out, inputs, |_, [a, b]| Binary::Min.apply(a, b)),
+        Binary::Max => each(out, inputs, |_, [a, b]| Binary::Max.apply(a, b)),
         _ => each(out, inputs, |_, [a, b]| operation.apply(a, b)),
     }
 }

@@ -29,6 +29,6 @@ pub fn evaluate(expr: &Expr, columns: &[(&str, &[f64])]) -> Result<Vec<f64>, For
     let source = |id| used.iter().position(|&leaf| leaf == id).map(|index| Source::Plane { group: 0, index });
     let mut values = vec![0.0; rows];
     Program::compile(&mut graph, &[root], rows, &source)
-        .run(Inputs { scalars: &[], planes: [&planes, &[]] }, &mut values);
+        .run(Inputs { scalars: &[], planes: &[&planes, &[]] }, &mut values);
     Ok(values)
 }

@@ -32,6 +32,12 @@ pub enum Leaf {
     Side(usize),
     /// 1 once a clock has struck, −1 before.
     Struck(usize),
+    /// A weight of the sum that a stepper makes of the rate, and a field of another vector in that sum.
+    Weight(usize),
+    Other {
+        vector: usize,
+        field: usize,
+    },
 }
 
 /// A linear operation on a whole field. At walls, derivatives see a mirrored ghost cell.
@@ -237,9 +243,9 @@ impl Graph {
 
     fn insert(&mut self, node: Node) -> Id {
         let own = match node {
-            Node::Leaf(Leaf::Time) => Depends::TIME,
+            Node::Leaf(Leaf::Time | Leaf::Weight(_)) => Depends::TIME,
             Node::Leaf(Leaf::Parameter(_)) => Depends::PARAMETER,
-            Node::Leaf(Leaf::State(_)) => Depends::STATE | Depends::PLACE,
+            Node::Leaf(Leaf::State(_) | Leaf::Other { .. }) => Depends::STATE | Depends::PLACE,
             Node::Leaf(Leaf::UniformState(_)) => Depends::STATE,
             Node::Leaf(Leaf::Coordinate(_)) => Depends::PLACE,
             Node::Leaf(Leaf::Wall { .. }) => Depends::PLACE | Depends::WALL,

@@ -1,5 +1,7 @@
 //! Loops over planes of cells, written so that they compile to SIMD.
 
+use wide::f64x4;
+
 /// Sets each value of `out` from its old value and the same cell of each input.
 #[inline(always)]
 pub fn each<const N: usize>(out: &mut [f64], inputs: [&[f64]; N], rule: impl Fn(f64, [f64; N]) -> f64) {
@@ -18,7 +20,30 @@ pub fn each<const N: usize>(out: &mut [f64], inputs: [&[f64]; N], rule: impl Fn(
 }
 
 /// out = offset + Σ factor·input, in as few passes as possible.
+#[inline]
 pub fn weighted_sum<'a>(out: &mut [f64], offset: f64, terms: impl IntoIterator<Item = (f64, &'a [f64])>) {
+    match out.len() {
+        1 => short_sum::<1>(out, offset, terms),
+        2 => short_sum::<2>(out, offset, terms),
+        3 => short_sum::<3>(out, offset, terms),
+        4 => short_sum::<4>(out, offset, terms),
+        5 => short_sum::<5>(out, offset, terms),
+        6 => short_sum::<6>(out, offset, terms),
+        _ => long_sum(out, offset, &mut terms.into_iter()),
+    }
+}
+
+/// The few states of an ODE stay in registers.
+#[inline(always)]
+fn short_sum<'a, const N: usize>(out: &mut [f64], offset: f64, terms: impl IntoIterator<Item = (f64, &'a [f64])>) {
+    let mut sums = [offset; N];
+    terms.into_iter().for_each(|(factor, values)| {
+        sums.iter_mut().zip(&values[..N]).for_each(|(sum, value)| *sum += factor * value);
+    });
+    out.copy_from_slice(&sums);
+}
+
+fn long_sum<'a>(out: &mut [f64], offset: f64, terms: &mut impl Iterator<Item = (f64, &'a [f64])>) {
     #[inline(never)]
     fn pass<const N: usize>(out: &mut [f64], offset: Option<f64>, terms: &[(f64, &[f64])]) {
         let factors: [f64; N] = std::array::from_fn(|k| terms[k].0);
@@ -29,10 +54,10 @@ pub fn weighted_sum<'a>(out: &mut [f64], offset: f64, terms: impl IntoIterator<I
             None => each(out, inputs, add),
         }
     }
-    let (mut terms, mut offset) = (terms.into_iter(), Some(offset));
+    let mut offset = Some(offset);
     let mut group: [(f64, &[f64]); 5] = [(0.0, &[]); 5];
     loop {
-        let count = group.iter_mut().zip(&mut terms).map(|(place, term)| *place = term).count();
+        let count = group.iter_mut().zip(&mut *terms).map(|(place, term)| *place = term).count();
         match (count, offset) {
             (0, None) => (),
             (0, Some(offset)) => out.fill(offset),
@@ -49,81 +74,34 @@ pub fn weighted_sum<'a>(out: &mut [f64], offset: f64, terms: impl IntoIterator<I
     }
 }
 
-/// Adding it rounds a number to a whole one, which then sits in the low bits.
-const ROUNDER: f64 = 6755399441055744.0;
-/// ln 2 in two parts, so that whole multiples of the first are exact.
-const LN_2: [f64; 2] = [0.6931471803691238, 1.9082149292705877e-10];
-
-/// Σ coefficientₖ·xᵏ, as two chains that can run side by side.
-#[inline(always)]
-fn polynomial<const N: usize>(x: f64, pairs: [[f64; 2]; N]) -> f64 {
-    let (square, [mut even, mut odd]) = (x * x, pairs[N - 1]);
-    for k in 2..=N {
-        (even, odd) = (even * square + pairs[N - k][0], odd * square + pairs[N - k][1]);
-    }
-    even + x * odd
-}
-
-/// Without branches, and good to a few units in the last place, for |x| < 700.
-#[inline(always)]
-fn moderate_exp(x: f64) -> f64 {
-    const TAYLOR: [[f64; 2]; 7] = [
-        [1.0, 1.0],
-        [1.0 / 2.0, 1.0 / 6.0],
-        [1.0 / 24.0, 1.0 / 120.0],
-        [1.0 / 720.0, 1.0 / 5040.0],
-        [1.0 / 40320.0, 1.0 / 362880.0],
-        [1.0 / 3628800.0, 1.0 / 39916800.0],
-        [1.0 / 479001600.0, 1.0 / 6227020800.0],
-    ];
-    let shifted = x * std::f64::consts::LOG2_E + ROUNDER;
-    let twos = shifted - ROUNDER;
-    polynomial(x - twos * LN_2[0] - twos * LN_2[1], TAYLOR) * f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
-}
-
-/// The same, for positive normal numbers: log m = 2·atanh((m − 1)/(m + 1)), with m near 1.
-#[inline(always)]
-fn moderate_log(x: f64) -> f64 {
-    const ATANH: [[f64; 2]; 5] = [
-        [2.0, 2.0 / 3.0],
-        [2.0 / 5.0, 2.0 / 7.0],
-        [2.0 / 9.0, 2.0 / 11.0],
-        [2.0 / 13.0, 2.0 / 15.0],
-        [2.0 / 17.0, 2.0 / 19.0],
-    ];
-    let low = std::f64::consts::FRAC_1_SQRT_2.to_bits();
-    let bits = x.to_bits().wrapping_add(1f64.to_bits() - low);
-    let twos = f64::from_bits(ROUNDER.to_bits() + (bits >> 52)) - (ROUNDER + 1023.0);
-    let mantissa = f64::from_bits((bits & ((1 << 52) - 1)) + low);
-    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
-    twos * LN_2[0] + (ratio * polynomial(ratio * ratio, ATANH) + twos * LN_2[1])
-}
-
-/// Applies `fast` to every cell, then mends those whose argument it does not `cover`.
-#[inline(always)]
-fn mostly(
-    out: &mut [f64],
-    input: &[f64],
-    covers: impl Fn(f64) -> bool,
-    fast: impl Fn(f64) -> f64,
-    exact: impl Fn(usize) -> f64,
-) {
-    each(out, [input], |_, [x]| fast(x));
-    if !input.iter().fold(true, |all, &x| all & covers(x)) {
-        (0..out.len()).filter(|&cell| !covers(input[cell])).for_each(|cell| out[cell] = exact(cell));
+/// Fills `out` from the start of `values`. A browser's own copying is slow to begin, which tells for a few numbers.
+#[inline]
+pub fn copy(out: &mut [f64], values: &[f64]) {
+    match out {
+        [a] => *a = values[0],
+        [a, b] => [*a, *b] = [values[0], values[1]],
+        [a, b, c] => [*a, *b, *c] = [values[0], values[1], values[2]],
+        [a, b, c, d] => [*a, *b, *c, *d] = [values[0], values[1], values[2], values[3]],
+        _ => out.copy_from_slice(&values[..out.len()]),
     }
 }
 
-pub fn exp(out: &mut [f64], x: &[f64]) {
-    mostly(out, x, |x| x.abs() < 700.0, moderate_exp, |cell| x[cell].exp());
+/// sum += factor × values
+#[inline]
+pub fn add_scaled(factor: f64, values: &[f64], sum: &mut [f64]) {
+    let length = sum.len().min(values.len());
+    let ((sums, sum_rest), (fours, rest)) = (sum[..length].as_chunks_mut::<4>(), values[..length].as_chunks::<4>());
+    for (total, four) in sums.iter_mut().zip(fours) {
+        *total = (f64x4::from_array(*total) + f64x4::from_array(*four) * factor).to_array();
+    }
+    sum_rest.iter_mut().zip(rest).for_each(|(total, value)| *total += factor * value);
 }
 
-pub fn log(out: &mut [f64], x: &[f64]) {
-    mostly(out, x, |x| (f64::MIN_POSITIVE..=f64::MAX).contains(&x), moderate_log, |cell| x[cell].ln());
-}
-
-pub fn power(out: &mut [f64], base: &[f64], exponent: &[f64], scratch: &mut [f64]) {
-    log(scratch, base);
-    each(scratch, [exponent], |log, [exponent]| log * exponent);
-    mostly(out, scratch, |x| x.abs() < 700.0, moderate_exp, |cell| base[cell].powf(exponent[cell]));
+/// The inner product of two slices of one length.
+#[inline]
+pub fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
+    let lanes =
+        left.iter().zip(right).fold(f64x4::ZERO, |sum, (a, b)| sum + f64x4::from_array(*a) * f64x4::from_array(*b));
+    left_rest.iter().zip(right_rest).fold(lanes.reduce_add(), |sum, (a, b)| sum + a * b)
 }

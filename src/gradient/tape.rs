@@ -61,6 +61,9 @@ impl Tape {
             work: 0.0,
             bytes: 0,
         };
+        let memory = &mut solver.system_mut().memory;
+        memory.clear();
+        memory.is_on = keep == Keep::Steps;
         for (index, &t) in times.iter().enumerate() {
             while !solver.has_reached(t) {
                 // Steps that end on the samples leave no interpolant to differentiate.
@@ -75,12 +78,13 @@ impl Tape {
         }
         // The last step may have gone beyond the last sample.
         tape.marks.sort_by(|a, b| a.0.total_cmp(&b.0));
-        (tape.work, tape.bytes) = (solver.statistics().evaluations, tape.bytes + tape.path.bytes());
+        tape.work = solver.statistics().evaluations;
+        tape.bytes += tape.path.bytes() + solver.system().memory.bytes();
         Ok(tape)
     }
 
     fn step(&mut self, solver: &mut Solver, limit: f64, keep: Keep, tolerance: f64) -> Result<(), GradientError> {
-        let start = solver.time();
+        let (start, remembered) = (solver.time(), solver.system().memory.count());
         solver.step_before(limit)?;
         let end = solver.time();
         match (solver.take_jump(), keep) {
@@ -93,7 +97,10 @@ impl Tape {
                 self.peaks.iter_mut().zip(sizes).for_each(|(peak, size)| *peak = peak.max(size));
             }
             (None, Keep::Steps) => {
-                let record = solver.step_record();
+                let mut record = solver.step_record();
+                // Unless a jump lies between, a step starts from the last evaluation of the one before.
+                let follows = !matches!(self.marks.last(), Some((t, Mark::Jump(_))) if *t == start);
+                record.remembered = remembered.saturating_sub(follows.into())..solver.system().memory.count();
                 self.bytes += record.bytes();
                 self.steps.push(record);
             }

@@ -3,8 +3,8 @@
 use super::optimise::{Columns, Objective, Sink, gradient_from_rows};
 use super::problem::Restart;
 use super::shooting::{Ground, Shooting, Visit};
+use crate::formula::dot;
 use crate::gradient::{Differentiator, GradientError, Method};
-use crate::network::dot;
 use crate::solve::{Options, SolveError, Solver, Wrt};
 
 /// A backward pass, with its own forward solve, is about this many plain solves.

@@ -10,8 +10,9 @@ use super::pretrain::survey::Snapshot;
 use super::problem::Problem;
 use super::shooting::Ground;
 use super::{Initialisation, LearnError, Settings};
+use crate::formula::dot;
 use crate::model::Model;
-use crate::network::{Mlp, Scale, dot};
+use crate::network::{Mlp, Scale};
 
 pub const DEFAULT_HIDDEN: [usize; 1] = [16];
 /// Levenberg-Marquardt's cost grows with the cube of the unknowns, so in larger networks it moves only so many.

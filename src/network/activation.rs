@@ -27,8 +27,11 @@ impl Activation {
 
     pub(super) fn apply(self, values: &mut [f64]) {
         match self {
-            Self::Tanh => map_lanes(values, tanh),
-            Self::Sigmoid => map_lanes(values, |x| tanh(x * 0.5) * 0.5 + 0.5),
+            Self::Tanh => map_lanes(values, tanh()),
+            Self::Sigmoid => {
+                let tanh = tanh();
+                map_lanes(values, |x| tanh(x * 0.5) * 0.5 + 0.5)
+            }
             Self::Softplus => map_lanes(values, |x| ramp(x) + ((-x.abs()).exp() + 1.0).ln()),
             Self::Relu => map_lanes(values, ramp),
         }
@@ -62,22 +65,29 @@ fn ramp(x: f64x4) -> f64x4 {
     (x + x.abs()) * 0.5
 }
 
-/// Accurate to 1e-15 with a single division, which makes it several times quicker than going through `exp`.
+/// Within 1e-15, with a single division, which makes it several times quicker than going through `exp`.
 ///
-/// With 2x = n ln 2 + r, e^2x = 2ⁿ (p + q) / (p − q), where p + q is the numerator of e^r's [5/5] Padé approximant.
-#[inline(always)]
-fn tanh(x: f64x4) -> f64x4 {
-    // Adding 1.5 × 2⁵² rounds to an integer and leaves it, with the exponent's bias, in the low bits.
-    const ROUNDER: f64 = 6_755_399_441_055_744.0 + 1023.0;
-    let limit = f64x4::splat(20.0);
-    // The second term brings back a NaN that clamping would hide.
-    let doubled = x.fast_min(limit).fast_max(-limit) * 2.0 + x * 0.0;
-    let rounded = doubled * std::f64::consts::LOG2_E + ROUNDER;
-    let r = doubled - (rounded - ROUNDER) * std::f64::consts::LN_2;
-    let power = f64x4::from_bits(rounded.to_bits() << 52);
-    let square = r * r;
-    let p = (square * 30.0 + 3360.0) * square + 30240.0;
-    let q = ((square + 420.0) * square + 15120.0) * r;
-    let (below, above) = (power - 1.0, power + 1.0);
-    (below * p + above * q) / (above * p + below * q)
+/// With 2x = (n + r) ln 2, e^2x = 2ⁿ (p + q) / (p − q), where p + q is the numerator of 2^r's [5/5] Padé approximant.
+fn tanh() -> impl Fn(f64x4) -> f64x4 {
+    const L: f64 = std::f64::consts::LN_2;
+    // Adding 1.5 × 2⁵² rounds to an integer and leaves it in the low bits.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    const P: [f64; 3] = [30240.0 / (L * L * L * L * L), 3360.0 / (L * L * L), 30.0 / L];
+    const Q: [f64; 2] = [15120.0 / (L * L * L * L), 420.0 / (L * L)];
+    // Browsers build a vector constant anew at each use, which costs more than reading one.
+    let [scale, most, least, rounder, p0, p1, p2, q0, q1] =
+        std::hint::black_box(&[2.0 / L, 60.0, -60.0, ROUNDER, P[0], P[1], P[2], Q[0], Q[1]]).map(f64x4::splat);
+    #[inline(always)]
+    move |x| {
+        let y = x * scale;
+        // These comparisons let a NaN through.
+        let y = most.simd_lt(y).select(most, y);
+        let y = y.simd_lt(least).select(least, y);
+        let rounded = y + rounder;
+        let r = y - (rounded - rounder);
+        let square = r * r;
+        let (p, q) = ((square * p2 + p1) * square + p0, ((square + q1) * square + q0) * r);
+        let (above, below) = (f64x4::from_bits((p + q).to_bits() + (rounded.to_bits() << 52)), p - q);
+        (above - below) / (above + below)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wide::f64x4;
+use crate::formula::add_scaled;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Layer {
@@ -55,10 +55,6 @@ impl Layer {
     /// units = matrix × inputs + biases
     pub fn forward(&self, weights: &[f64], inputs: &[f64], units: &mut [f64], cells: usize) {
         let biases = &weights[self.biases()];
-        if cells == 1 {
-            units.copy_from_slice(biases);
-            return add_product(&weights[self.connections()], self.units_are_contiguous(), inputs, units);
-        }
         for (unit, plane) in units.chunks_exact_mut(cells).enumerate() {
             combine(biases[unit], |input| weights[self.weight_index(unit, input)], inputs, plane);
         }
@@ -66,34 +62,15 @@ impl Layer {
 
     /// inputs = matrixᵀ × units
     pub fn backward(&self, weights: &[f64], units: &[f64], inputs: &mut [f64], cells: usize) {
-        if cells == 1 {
-            inputs.fill(0.0);
-            return add_product(&weights[self.connections()], !self.units_are_contiguous(), units, inputs);
-        }
         for (input, plane) in inputs.chunks_exact_mut(cells).enumerate() {
             combine(0.0, |unit| weights[self.weight_index(unit, input)], units, plane);
         }
     }
 
-    /// Adds the derivative by each weight, for one cell.
-    pub fn add_outer(&self, inputs: &[f64], unit_slopes: &[f64], gradient: &mut [f64]) {
-        let (short, long) = if self.units_are_contiguous() { (inputs, unit_slopes) } else { (unit_slopes, inputs) };
-        for (line, &factor) in gradient[self.connections()].chunks_exact_mut(long.len()).zip(short) {
-            add_scaled(factor, long, line);
-        }
-        add_scaled(1.0, unit_slopes, &mut gradient[self.biases()]);
-    }
-}
-
-fn add_product(matrix: &[f64], by_columns: bool, vector: &[f64], sum: &mut [f64]) {
-    if by_columns {
-        for (column, &factor) in matrix.chunks_exact(sum.len()).zip(vector) {
-            add_scaled(factor, column, sum);
-        }
-    } else {
-        for (row, total) in matrix.chunks_exact(vector.len()).zip(sum) {
-            *total += dot(row, vector);
-        }
+    /// The values of the inputs, and the slopes of the units.
+    pub fn factors<'a>(&self, values: &'a [f64], slopes: &'a [f64], cells: usize) -> (&'a [f64], &'a [f64]) {
+        let units = (self.first_plane + self.inputs) * cells;
+        (&values[self.first_plane * cells..units], &slopes[units..][..self.units * cells])
     }
 }
 
@@ -106,19 +83,4 @@ fn combine(constant: f64, factor: impl Fn(usize) -> f64, planes: &[f64], sum: &m
     for (index, plane) in rest.chunks_exact(cells).enumerate() {
         add_scaled(factor(index + 1), plane, sum);
     }
-}
-
-/// sum += factor × values
-#[inline]
-pub fn add_scaled(factor: f64, values: &[f64], sum: &mut [f64]) {
-    sum.iter_mut().zip(values).for_each(|(total, value)| *total += factor * value);
-}
-
-/// The inner product of two slices of one length.
-#[inline]
-pub fn dot(left: &[f64], right: &[f64]) -> f64 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
-    let lanes =
-        left.iter().zip(right).fold(f64x4::ZERO, |sum, (a, b)| sum + f64x4::from_array(*a) * f64x4::from_array(*b));
-    left_rest.iter().zip(right_rest).fold(lanes.reduce_add(), |sum, (a, b)| sum + a * b)
 }

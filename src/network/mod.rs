@@ -5,6 +5,7 @@
 mod activation;
 mod layer;
 mod passes;
+mod single;
 mod stored;
 
 use std::ops::Range;
@@ -14,7 +15,6 @@ use serde::{Deserialize, Serialize};
 
 pub use activation::Activation;
 use layer::Layer;
-pub use layer::{add_scaled, dot};
 pub use passes::Trace;
 
 /// The most units in one layer.

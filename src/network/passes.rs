@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::layer::Layer;
-use super::{Mlp, dot};
+use super::Mlp;
+use crate::formula::dot;
 
 /// Cells are taken in blocks small enough for all layers to stay in the first-level cache.
 const BLOCK: usize = 64;
@@ -13,9 +13,30 @@ const BLOCK: usize = 64;
 pub struct Trace {
     cells: usize,
     /// `[block][plane][cell]`: the scaled inputs, then each layer's units.
-    values: Vec<f64>,
-    /// `[plane][cell]` for one block: the derivative by each unit, ahead of its activation.
-    slopes: Vec<f64>,
+    pub(super) values: Vec<f64>,
+    /// The derivative by each unit, ahead of its activation: `[plane][cell]` for one block, or
+    /// `[output][plane]` for a single cell.
+    pub(super) slopes: Vec<f64>,
+    /// Whether a single cell's slopes are those of this evaluation.
+    pub(super) has_slopes: bool,
+}
+
+impl Trace {
+    /// Appends a single cell's evaluation, whose slopes have been found.
+    pub fn keep(&self, numbers: &mut Vec<f64>) {
+        numbers.extend_from_slice(&self.values);
+        numbers.extend_from_slice(&self.slopes);
+    }
+
+    /// Returns to an evaluation that was kept, and gives the numbers after it.
+    pub fn put_back<'a>(&mut self, numbers: &'a [f64]) -> &'a [f64] {
+        let (values, rest) = numbers.split_at(self.values.len());
+        let (slopes, rest) = rest.split_at(self.slopes.len());
+        self.values.copy_from_slice(values);
+        self.slopes.copy_from_slice(slopes);
+        self.has_slopes = true;
+        rest
+    }
 }
 
 fn blocks(cells: usize) -> impl Iterator<Item = Range<usize>> {
@@ -25,9 +46,12 @@ fn blocks(cells: usize) -> impl Iterator<Item = Range<usize>> {
 impl Mlp {
     /// Fills `outputs` (`[output][cell]`) from `inputs` (`[input][cell]`).
     pub fn evaluate(&self, inputs: &[f64], outputs: &mut [f64], trace: &mut Trace) {
-        let cells = inputs.len() / self.inputs();
-        trace.cells = cells;
+        let cells = if inputs.len() == self.inputs() { 1 } else { inputs.len() / self.inputs() };
+        (trace.cells, trace.has_slopes) = (cells, false);
         trace.values.resize(self.planes() * cells, 0.0);
+        if cells == 1 {
+            return self.evaluate_one(inputs, outputs, trace);
+        }
         for block in blocks(cells) {
             let (values, count) = (&mut trace.values[self.stored(&block)], block.len());
             for (input, scale) in self.input_scales.iter().enumerate() {
@@ -66,6 +90,9 @@ impl Mlp {
     /// The derivative of each output by each input, as `[output][input][cell]`.
     pub fn slopes(&self, trace: &mut Trace, out: &mut [f64]) {
         let cells = trace.cells;
+        if cells == 1 {
+            return self.slopes_of_one(trace, out);
+        }
         let first = &self.layers[0];
         for (output, out) in out.chunks_exact_mut(self.inputs() * cells).enumerate() {
             for block in blocks(cells) {
@@ -87,13 +114,13 @@ impl Mlp {
     pub fn weight_jacobian(&self, trace: &mut Trace, out: &mut [f64]) {
         let cells = trace.cells;
         for (output, out) in out.chunks_exact_mut(self.weights.len() * cells).enumerate() {
+            if cells == 1 {
+                out.fill(0.0);
+                self.add_gradient_of_one(trace, output, 1.0, out);
+                continue;
+            }
             for block in blocks(cells) {
                 self.pull_back(trace, &block, |index, _| f64::from(index == output));
-                if cells == 1 {
-                    out.fill(0.0);
-                    self.add_gradient_of_one_cell(trace, out);
-                    continue;
-                }
                 self.for_each_weight(trace, &block, |weight, slopes, inputs| {
                     let plane = &mut out[weight * cells..][block.clone()];
                     plane.iter_mut().zip(slopes).zip(inputs).for_each(|((product, a), b)| *product = a * b);
@@ -105,13 +132,13 @@ impl Mlp {
     /// Adds the derivative of Σ `cotangent` × outputs by each weight to `gradient`.
     pub fn pull_weights(&self, trace: &mut Trace, cotangent: &[f64], gradient: &mut [f64]) {
         let cells = trace.cells;
+        if cells == 1 {
+            return (0..self.outputs())
+                .for_each(|output| self.add_gradient_of_one(trace, output, cotangent[output], gradient));
+        }
         for block in blocks(cells) {
             self.pull_back(trace, &block, |output, cell| cotangent[output * cells + cell]);
-            if cells == 1 {
-                self.add_gradient_of_one_cell(trace, gradient);
-            } else {
-                self.for_each_weight(trace, &block, |weight, slopes, inputs| gradient[weight] += dot(slopes, inputs));
-            }
+            self.for_each_weight(trace, &block, |weight, slopes, inputs| gradient[weight] += dot(slopes, inputs));
         }
     }
 
@@ -133,18 +160,11 @@ impl Mlp {
         }
     }
 
-    fn add_gradient_of_one_cell(&self, trace: &Trace, gradient: &mut [f64]) {
-        for layer in &self.layers {
-            let (inputs, slopes) = factors(layer, &trace.values, &trace.slopes, 1);
-            layer.add_outer(inputs, slopes, gradient);
-        }
-    }
-
     /// Visits each weight with the two planes whose product is the derivative by it.
     fn for_each_weight(&self, trace: &Trace, block: &Range<usize>, mut visit: impl FnMut(usize, &[f64], &[f64])) {
         let count = block.len();
         for layer in &self.layers {
-            let (inputs, slopes) = factors(layer, &trace.values[self.stored(block)], &trace.slopes, count);
+            let (inputs, slopes) = layer.factors(&trace.values[self.stored(block)], &trace.slopes, count);
             for (unit, slopes) in slopes.chunks_exact(count).enumerate() {
                 for (input, values) in inputs.chunks_exact(count).enumerate() {
                     visit(layer.weight_index(unit, input), slopes, values);
@@ -154,7 +174,7 @@ impl Mlp {
         }
     }
 
-    fn planes(&self) -> usize {
+    pub(super) fn planes(&self) -> usize {
         let last = self.output_layer();
         last.first_plane + last.inputs + last.units
     }
@@ -163,10 +183,4 @@ impl Mlp {
     fn stored(&self, block: &Range<usize>) -> Range<usize> {
         self.planes() * block.start..self.planes() * block.end
     }
-}
-
-/// The values of a layer's inputs, and the slopes of its units.
-fn factors<'a>(layer: &Layer, values: &'a [f64], slopes: &'a [f64], cells: usize) -> (&'a [f64], &'a [f64]) {
-    let units = (layer.first_plane + layer.inputs) * cells;
-    (&values[layer.first_plane * cells..units], &slopes[units..][..layer.units * cells])
 }

@@ -2,7 +2,7 @@
 
 use super::System;
 use super::step::Ode;
-use super::system::Seeds;
+use super::system::{Blend, Seeds};
 
 #[derive(Clone)]
 pub struct Flow {
@@ -18,7 +18,16 @@ impl Ode for Flow {
         let ((state, tangents), (rate, slopes)) =
             (y.split_at(self.system.size()), out.split_at_mut(self.system.size()));
         self.system.linearise_flow(t, state, rate, !self.seeds.scalars.is_empty());
+        self.system.remember(t, state, rate);
         self.system.push_flow(&self.seeds, tangents, slopes);
+    }
+
+    fn blend(&mut self, t: f64, y: &[f64], blend: &Blend, out: &mut [f64]) {
+        if self.seeds.directions == 0 {
+            return self.system.blend_flow(t, y, blend, out);
+        }
+        self.rate(t, y, out);
+        blend.apply(y, out);
     }
 
     fn system(&mut self) -> &mut System {

@@ -25,14 +25,34 @@ pub fn simulate(model: &Model, options: Options) -> Result<Run, ModelError> {
 impl Solver {
     /// Samples a started run at ascending times.
     pub fn run(&mut self, times: &[f64]) -> Run {
-        let mut frames = Vec::new();
-        let failure =
-            times.iter().try_for_each(|&t| self.sample(t).map(|sample| frames.push(sample.state.to_vec()))).err();
-        if let (Some(failure), [start, .., last]) = (&failure, &times[..frames.len()])
-            && failure.spoils(*last, *start)
-        {
-            frames.pop();
+        let mut run = Run::default();
+        for sample in self.frames(times) {
+            match sample {
+                Ok((t, frame)) => {
+                    run.times.push(t);
+                    run.frames.push(frame);
+                }
+                Err(failure) => run.failure = Some(failure),
+            }
         }
-        Run { times: times[..frames.len()].to_vec(), frames, failure }
+        run
+    }
+
+    /// The same, one at a time, ending with the failure if there is one. A frame waits until the run
+    /// has got safely past it.
+    pub fn frames(&mut self, times: &[f64]) -> impl Iterator<Item = Result<(f64, Vec<f64>), SolveError>> {
+        let (start, mut has_failed) = (times.first().copied().unwrap_or_default(), false);
+        let mut samples = times
+            .iter()
+            .map_while(move |&t| {
+                let sample = (!has_failed).then(|| self.sample(t).map(|sample| (t, sample.state.to_vec())))?;
+                has_failed = sample.is_err();
+                Some(sample)
+            })
+            .peekable();
+        std::iter::from_fn(move || match (samples.next()?, samples.peek()) {
+            (Ok((t, _)), Some(Err(failure))) if t > start && failure.spoils(t, start) => samples.next(),
+            (sample, _) => Some(sample),
+        })
     }
 }

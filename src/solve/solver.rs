@@ -8,7 +8,7 @@ use super::{Method, SolveError, Statistics, System, Wrt};
 use crate::formula::Depends;
 
 /// The default tolerances: without space, with it, and for a field that plays live.
-const TOLERANCES: [f64; 3] = [1e-8, 2e-5, 3e-4];
+const TOLERANCES: [f64; 3] = [1e-8, 3e-5, 5e-4];
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -22,6 +22,8 @@ pub struct Options {
     pub control_tangents: bool,
     /// The run fails after this many steps and events.
     pub max_steps: Option<u64>,
+    /// The caller ends a step on every time that it samples.
+    pub steps_onto_samples: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +97,8 @@ impl Options {
             longest_step: if is_driven { time.save.min(time.span() / 100.0) } else { time.span() },
             span: time.span(),
             method: self.method,
+            // A field's steps are held by stability, where a higher order gains nothing.
+            interpolates: !self.steps_onto_samples || system.has_space() || !equations.guards.is_empty(),
         }
     }
 }

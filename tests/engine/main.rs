@@ -4,6 +4,7 @@
 mod command_line;
 mod events;
 mod formulas;
+mod fourier;
 mod gallery;
 mod gradients;
 mod model_files;

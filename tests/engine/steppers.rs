@@ -46,11 +46,11 @@ fn stripes_match_their_reference() {
 fn each_problem_gets_its_method_and_little_work() {
     let cases = [
         ("kicked-oscillator", Method::Explicit, 5_000.0),
-        ("brusselator", Method::Exponential, 5_200.0),
-        ("labyrinth", Method::Chebyshev, 2_200.0),
-        ("van-der-pol", Method::Implicit, 17_000.0),
+        ("brusselator", Method::Exponential, 3_900.0),
+        ("labyrinth", Method::Chebyshev, 2_000.0),
+        ("van-der-pol", Method::Implicit, 14_000.0),
         ("heat", Method::Implicit, 900.0),
-        ("ks", Method::Exponential, 7_000.0),
+        ("ks", Method::Exponential, 5_600.0),
     ];
     for (name, method, work) in cases {
         let model = built_in(name);
@@ -86,6 +86,22 @@ fn each_method_converges_at_its_order() {
         let measured = (error(10) / error(20)).log2();
         assert!(measured > order - 0.35, "{method:?} has order {measured}");
     }
+}
+
+#[test]
+fn steps_that_end_on_samples_have_order_seven() {
+    let model = model(r#"equations.u = "cos(t)*u"; initial.u = 1; time.end = 1000; time.save = 1000"#);
+    let error = |steps: u32| {
+        let mut solver = started(&model, Options { steps_onto_samples: true, ..tight(0.1) });
+        for step in 1..=steps {
+            let end = 2.0 * f64::from(step) / f64::from(steps);
+            solver.step_before(end).unwrap();
+            assert_eq!(solver.time(), end);
+        }
+        (solver.state()[0] - 2f64.sin().exp()).abs()
+    };
+    let measured = (error(5) / error(10)).log2();
+    assert!(measured > 6.6, "the order is {measured}");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn check(mut model: Model, runs: usize, span: Span, methods: &[Method]) {
         }
         .unwrap();
         assert_near(value, cost(0.0), 1e-5 * value);
-        assert_near(lacuna::network::dot(&gradient, &direction), expected, 2e-4 * expected.abs());
+        assert_near(lacuna::formula::dot(&gradient, &direction), expected, 2e-4 * expected.abs());
     }
 }
 

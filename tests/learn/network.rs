@@ -1,6 +1,7 @@
 //! The network against its definition, and its derivatives against finite differences.
 
-use lacuna::network::{Activation, Mlp, Scale, Trace, dot};
+use lacuna::formula::dot;
+use lacuna::network::{Activation, Mlp, Scale, Trace};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 

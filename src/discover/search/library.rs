@@ -4,7 +4,7 @@ use super::span::INDEPENDENT;
 use super::target::{Fitted, Target};
 use super::vocabulary::{Family, families_of, families_of_pair, monomials_within};
 use crate::discover::tree::{Product, Shape};
-use crate::network::dot;
+use crate::formula::dot;
 
 /// With more inputs than this, factors of two inputs are left for edits to find.
 const MAX_PAIRED_INPUTS: usize = 5;

@@ -1,6 +1,6 @@
 //! Linear least squares that grows a column at a time, by Gram-Schmidt.
 
-use crate::network::{add_scaled, dot};
+use crate::formula::{add_scaled, dot};
 
 /// A column is dependent if less than this share of its squared length is new.
 pub const INDEPENDENT: f64 = 1e-14;

@@ -2,7 +2,7 @@
 
 use super::span::Span;
 use crate::discover::tree::Sum;
-use crate::network::{add_scaled, dot};
+use crate::formula::{add_scaled, dot};
 
 /// Weighted averages of the unknown term over sample points, each known to within about 1.
 pub struct Target {

@@ -2,8 +2,8 @@
 //!
 //! Inner constants are laid out relative to the range of the data, so units do not matter.
 
-use crate::discover::basis::extent;
 use crate::discover::tree::{Factor, Product, Shape, Sum};
+use crate::formula::extent;
 
 /// One factor at several values of its inner constants.
 pub type Family = Vec<Factor>;
@@ -43,7 +43,7 @@ impl Argument {
     pub fn new(products: impl Into<Vec<Product>>, points: &[Vec<f64>]) -> Self {
         let sum = Sum(products.into());
         let values = sum.evaluate(points).values;
-        let (low, high) = extent(&values);
+        let (low, high) = extent(values.iter().copied());
         Self { sum, one: Product::one(points.len()), low, high }
     }
 

@@ -4,7 +4,7 @@
 //! to a [`crate::formula::Program`] would cost more than it saves.
 
 use super::{Factor, Product, Shape, Sum};
-use crate::network::add_scaled;
+use crate::formula::add_scaled;
 
 /// A steeper power is an exponential in disguise.
 const MAX_EXPONENT: f64 = 12.0;

@@ -7,8 +7,6 @@ mod evaluate;
 mod print;
 mod tidy;
 
-pub use print::round;
-
 /// What each part adds to a formula's complexity.
 const CONSTANT_COST: usize = 6;
 const ODDITY_COST: usize = 5;

@@ -1,12 +1,7 @@
 //! A tree as a formula that a model can hold.
 
 use super::{Factor, Product, Shape, Sum};
-use crate::formula::{Expr, Function, Kind, Operator};
-
-/// To so many significant digits.
-pub fn round(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
-}
+use crate::formula::{Expr, Function, Kind, Operator, rounded};
 
 fn number(value: f64) -> Expr {
     Kind::Number(value).into()
@@ -31,7 +26,7 @@ impl Sum {
     pub fn rounded(&self, inputs: &[String], digits: usize) -> Expr {
         let mut shown = self.clone();
         shown.lead_inner_sums_with_plus();
-        shown.spelled(inputs, &mut |value| number(round(value, digits)))
+        shown.spelled(inputs, &mut |value| number(rounded(value, digits)))
     }
 
     /// So that `(x - 2)` is not shown as `(-2 + x)`.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Minimiser, Objective, Progress, Slope, moved};
-use crate::network::{add_scaled, dot};
+use crate::formula::{add_scaled, dot};
 use crate::solve::SolveError;
 
 const MEMORY: usize = 30;

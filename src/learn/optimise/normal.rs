@@ -6,7 +6,7 @@
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use super::{Columns, Objective};
-use crate::network::{add_scaled, dot};
+use crate::formula::{add_scaled, dot};
 use crate::solve::SolveError;
 
 const BLOCK_ROWS: usize = 256;

@@ -3,9 +3,10 @@
 use super::regression::{Condition, Example};
 use super::survey::Snapshot;
 use crate::formula;
+use crate::formula::dot;
 use crate::learn::LearnError;
 use crate::learn::problem::Problem;
-use crate::network::{Scale, dot};
+use crate::network::Scale;
 use crate::solve::System;
 
 /// A miss of so many times the median counts half as much (Cauchy's weights).

@@ -1,8 +1,9 @@
 //! Training with no solver: conditions that are linear in the networks' outputs at fixed inputs.
 
+use crate::formula::{add_scaled, dot};
 use crate::learn::optimise::{Columns, Objective, Sink};
 use crate::learn::problem::Problem;
-use crate::network::{Mlp, Trace, add_scaled, dot};
+use crate::network::{Mlp, Trace};
 use crate::solve::SolveError;
 
 /// Asks that `offset` + `couplings` · (the fitted parameters' unknowns, then all outputs) be zero.

@@ -2,8 +2,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::formula::{add_scaled, dot};
 use crate::learn::tracks::Track;
-use crate::network::{add_scaled, dot};
 
 const DEGREE: usize = 5;
 /// A second fit of this degree shows how far the first can be trusted.

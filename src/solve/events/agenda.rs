@@ -62,6 +62,7 @@ impl Agenda {
     /// Fires the next thing that is due at `t`, in the order of the file, if there is any.
     pub fn fire(&mut self, system: &mut System, t: f64, state: &[f64]) -> Option<Jump> {
         self.due.extend(std::iter::from_fn(|| self.schedule.pop_due(t, &system.time)));
+        self.due.last()?;
         let place = |cause: &Cause| match *cause {
             Cause::Clock { clock, .. } => system.equations.clocks[clock].event,
             Cause::Guard { guard, .. } => event_of(system.equations.guards[guard].watch),

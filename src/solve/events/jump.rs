@@ -3,8 +3,7 @@
 //! If a change delays the jump by δ, the state flows on for δ before it and has δ less to flow
 //! after it: s⁺ = A(s⁻ + f⁻·δ) − f⁺·δ, where A is the derivative of the action (Hiskens and Pai 2000).
 
-use crate::formula::{Leaf, Node, each};
-use crate::network::dot;
+use crate::formula::{Leaf, Node, dot, each};
 use crate::solve::System;
 use crate::solve::system::{Function, Regime, Seeds};
 

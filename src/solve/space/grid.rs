@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::Complex;
-use crate::formula::{Leaf, Spatial};
+use crate::formula::{self, Difference, Leaf, Mesh, Spatial};
 use crate::model::{Space, Stencil};
 
 /// Fields are stored by rows. The model's last axis runs along a row, so a 1D field is one row
@@ -52,6 +52,22 @@ impl Grid {
     /// The orders of a derivative by dimension, from those by axis.
     pub fn orders(&self, [x, y]: [u8; 2]) -> [u8; 2] {
         if self.axes == 2 { [x, y] } else { [0, x] }
+    }
+
+    /// An operator as central differences, unless it needs the whole field.
+    pub fn stencil(&self, operator: Spatial) -> Option<formula::Stencil> {
+        let Spatial::Derivative { orders, laplacian: laplacian @ 0.. } = operator else { return None };
+        let [down, across] = self.spacing.map(|spacing| spacing.powi(-2));
+        let difference = match self.orders(orders) {
+            _ if self.spectral => return None,
+            [1, _] => Difference::First(0, 0.5 / self.spacing[0]),
+            [_, 1] => Difference::First(1, 0.5 / self.spacing[1]),
+            [2, 0] => Difference::Second(0, down),
+            _ if laplacian == 0 || self.shape[0] == 1 => Difference::Second(1, across),
+            _ if down == across => Difference::SquareLaplacian(down),
+            _ => Difference::Laplacian([down, across]),
+        };
+        Some(formula::Stencil { mesh: Mesh { shape: self.shape, periodic: self.periodic }, difference })
     }
 
     /// The field of a coordinate or of a wall's mask.

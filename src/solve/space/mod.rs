@@ -3,8 +3,6 @@
 mod fourier;
 mod grid;
 mod operators;
-mod stencil;
-
-pub use fourier::{Complex, Fourier};
+pub use fourier::{Complex, Fourier, Waves};
 pub use grid::Grid;
 pub use operators::Operators;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Complex, Fourier, Grid, stencil};
-use crate::formula::Spatial;
+use super::{Fourier, Grid, Waves};
+use crate::formula::{Difference, Mesh, Spatial, Stencil};
 
 #[derive(Clone)]
 pub struct Operators {
@@ -20,9 +20,9 @@ struct Filter {
     continuation: Vec<(usize, f64)>,
     columns: usize,
     continued: Vec<f64>,
-    spectrum: Vec<Complex>,
-    product: Vec<Complex>,
-    symbols: HashMap<Spatial, Vec<Complex>>,
+    spectrum: Vec<Waves>,
+    product: Vec<Waves>,
+    symbols: HashMap<Spatial, Vec<Waves>>,
 }
 
 impl Operators {
@@ -37,13 +37,12 @@ impl Operators {
         for (&operator, out) in operators.iter().zip(out.chunks_exact_mut(field.len())) {
             match operator {
                 Spatial::Mean => out.fill(field.iter().sum::<f64>() / field.len() as f64),
-                Spatial::Derivative { orders, laplacian: laplacian @ 0.. } if !grid.spectral => {
-                    match grid.orders(orders) {
-                        [1, _] => stencil::first(grid, 0, transposed, field, out),
-                        [_, 1] => stencil::first(grid, 1, transposed, field, out),
-                        orders => stencil::second(grid, orders.map(|order| order == 2 || laplacian == 1), field, out),
+                _ if let Some(stencil) = grid.stencil(operator) => match stencil.difference {
+                    Difference::First(dimension, weight) if transposed => {
+                        transposed_slope(stencil.mesh, dimension, weight, field, out)
                     }
-                }
+                    _ => stencil.apply(field, 0, out),
+                },
                 // A random field is periodic whatever the walls, so it cannot share their filter.
                 Spatial::Smooth(_) => {
                     let mut filter = Filter::new(grid.shape, [None; 2]);
@@ -62,6 +61,19 @@ impl Operators {
     }
 }
 
+fn transposed_slope(mesh: Mesh, dimension: usize, weight: f64, field: &[f64], out: &mut [f64]) {
+    Stencil { mesh, difference: Difference::First(dimension, -weight) }.apply(field, 0, out);
+    if !mesh.periodic[dimension] {
+        // The transpose of a mirrored ghost cell is a negated one.
+        let [rows, columns] = mesh.shape;
+        let (count, stride, across) = [(columns, 1, (rows - 1) * columns), (rows, columns, columns - 1)][dimension];
+        for near in (0..count).map(|index| index * stride) {
+            out[near] -= 2.0 * weight * field[near];
+            out[near + across] += 2.0 * weight * field[near + across];
+        }
+    }
+}
+
 impl Filter {
     fn new(shape: [usize; 2], reflection: [Option<f64>; 2]) -> Self {
         let whole = [0, 1].map(|d| if reflection[d].is_some() { 2 * shape[d] } else { shape[d] });
@@ -75,7 +87,7 @@ impl Filter {
             (row * shape[1] + column, first * second)
         });
         let fourier = Fourier::new(whole);
-        let spectrum = vec![Complex::ZERO; fourier.modes()];
+        let spectrum = vec![Waves::ZERO; fourier.entries()];
         Self {
             continuation: continuation.collect(),
             columns: whole[1],
@@ -96,15 +108,17 @@ impl Filter {
 
     fn multiply(&mut self, grid: &Grid, operator: Spatial, transposed: bool, out: &mut [f64]) {
         let symbols = self.symbols.entry(operator);
-        let symbols =
-            symbols.or_insert_with(|| self.fourier.angles().map(|angles| grid.symbol(operator, angles)).collect());
+        let symbols = symbols.or_insert_with(|| {
+            let modes: Vec<_> = self.fourier.angles().map(|angles| grid.symbol(operator, angles)).collect();
+            modes.as_chunks().0.iter().copied().map(Waves::of).collect()
+        });
         for ((product, mode), symbol) in self.product.iter_mut().zip(&self.spectrum).zip(symbols) {
-            *product = mode * if transposed { symbol.conj() } else { *symbol };
+            *product = *mode * if transposed { symbol.conj() } else { *symbol };
         }
         if self.continued.is_empty() {
-            return self.fourier.inverse(&mut self.product, out);
+            return self.fourier.inverse(&self.product, out);
         }
-        self.fourier.inverse(&mut self.product, &mut self.continued);
+        self.fourier.inverse(&self.product, &mut self.continued);
         for (row, whole) in out.chunks_exact_mut(grid.shape[1]).zip(self.continued.chunks_exact(self.columns)) {
             row.copy_from_slice(&whole[..row.len()]);
         }

@@ -1,8 +1,9 @@
 //! The stabilised explicit method of order 2 from Sommeijer, Shampine and Verwer (1997), "RKC: an
 //! explicit solver for parabolic PDEs". Its stable step grows with the square of its stages.
 
-use super::{Attempt, Norm, Ode, Step, Stepper, Sweep};
+use super::{Attempt, Layout, Norm, Ode, Step, Stepper, Sweep};
 use crate::formula::each;
+use crate::solve::system::Blend;
 
 const DAMPING: f64 = 2.0 / 13.0;
 /// With s stages the method is stable while h·radius·`SPREAD` < s² − 1.
@@ -21,10 +22,16 @@ struct Stage {
     node: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Chebyshev {
     stages: Vec<Stage>,
     earlier: Vec<f64>,
+}
+
+impl Chebyshev {
+    pub fn new(layout: Layout) -> Self {
+        Self { stages: Vec::new(), earlier: layout.zeros() }
+    }
 }
 
 pub fn longest_step(radius: f64) -> f64 {
@@ -67,16 +74,15 @@ impl Stepper for Chebyshev {
         }
         let first = h * self.stages[0].first_rate;
         each(&mut step.finish, [&step.start, &step.start_rate], |_, [y0, f0]| y0 + first * f0);
-        step.start.clone_into(&mut self.earlier);
-        for pair in self.stages.windows(2) {
-            ode.rate(step.t + pair[0].node * h, &step.finish, &mut step.finish_rate);
+        for (index, pair) in self.stages.windows(2).enumerate() {
             let Stage { previous, earlier, rate, first_rate, .. } = pair[1];
-            let (rate, first_rate) = (h * rate, h * first_rate);
-            let inputs = [&step.finish, &step.start, &step.finish_rate, &step.start_rate].map(Vec::as_slice);
-            each(&mut self.earlier, inputs, |y2, [y1, y0, f1, f0]| {
-                y0 + previous * (y1 - y0) + earlier * (y2 - y0) + rate * f1 + first_rate * f0
-            });
+            let weights = [h * rate, previous, 1.0 - previous - earlier, earlier, h * first_rate];
+            let before_last = if index == 0 { &step.start } else { &self.earlier };
+            let blend = Blend { weights, others: [&step.start, before_last, &step.start_rate] };
+            // The last rate's room is free until the end.
+            ode.blend(step.t + pair[0].node * h, &step.finish, &blend, &mut step.finish_rate);
             std::mem::swap(&mut self.earlier, &mut step.finish);
+            std::mem::swap(&mut step.finish, &mut step.finish_rate);
         }
         ode.rate(step.end, &step.finish, &mut step.finish_rate);
         let inputs = [&step.start, &step.finish, &step.start_rate, &step.finish_rate].map(Vec::as_slice);

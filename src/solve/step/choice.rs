@@ -13,6 +13,13 @@ const WINDOW: u32 = 12;
 /// How many times stiffer than the rest the linear terms must be to pay for Fourier transforms.
 const TRANSFORM_RATIO: f64 = 40.0;
 
+/// From this many numbers on, a banded solve is dear enough to try Chebyshev's method first.
+const LONG_LINE: usize = 8192;
+/// With more stages than this in a step, the implicit method is worth a try.
+const MANY_STAGES: f64 = 60.0;
+/// The implicit method's work is scalar, and counts this many times against Chebyshev's.
+const SCALAR_COST: f64 = 3.0;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Choice {
     pub method: Method,
@@ -23,6 +30,8 @@ pub struct Choice {
     /// Looks to let pass before a stiff method is tried again, and how many the last failure earned.
     wait: u32,
     patience: u32,
+    /// The work for a unit of time when Chebyshev's method last ran.
+    chebyshev_pace: f64,
 }
 
 impl Choice {
@@ -61,10 +70,37 @@ impl Choice {
             }
             _ => true,
         };
-        self.method = forced
-            .unwrap_or_else(|| if is_stiff { stiff_method(system, stiffness, self.method) } else { Method::Explicit });
+        if self.method == Method::Chebyshev && self.advance > 0.0 {
+            self.chebyshev_pace = pace;
+        }
+        self.method =
+            forced.unwrap_or_else(|| if is_stiff { self.stiff_method(system, stiffness) } else { Method::Explicit });
         let is_far_from_stiff = self.method == Method::Explicit && pace > 4.0 * explicit_pace;
-        (self.steps_left, self.work, self.advance) = (if is_far_from_stiff { 8 * WINDOW } else { WINDOW }, 0.0, 0.0);
+        self.steps_left = match self.method {
+            // A few steps show whether stability holds a field back, and each is dear.
+            Method::Explicit if self.advance == 0.0 && system.cells() > 1 => WINDOW / 3,
+            _ if is_far_from_stiff => 8 * WINDOW,
+            _ => WINDOW,
+        };
+        (self.work, self.advance) = (0.0, 0.0);
+    }
+
+    fn stiff_method(&self, system: &mut System, stiffness: Stiffness) -> Method {
+        let is_damped = stiffness.damping > stiffness.radius / 4.0;
+        let needs_implicit = match self.method {
+            Method::Chebyshev => self.work > MANY_STAGES * f64::from(WINDOW),
+            Method::Implicit => SCALAR_COST * self.work <= self.chebyshev_pace * self.advance,
+            _ => false,
+        };
+        if is_mostly_linear(system, stiffness, self.method) {
+            Method::Exponential
+        } else if is_possible(Method::Implicit, system) && (system.size() < LONG_LINE || !is_damped || needs_implicit) {
+            Method::Implicit
+        } else if is_damped {
+            Method::Chebyshev
+        } else {
+            Method::Explicit
+        }
     }
 }
 
@@ -82,16 +118,4 @@ fn is_mostly_linear(system: &mut System, stiffness: Stiffness, present: Method) 
     // A lower bar for staying keeps the choice from flickering.
     let ratio = if present == Method::Exponential { ratio / 3.0 } else { ratio };
     is_possible(Method::Exponential, system) && stiffness.linear > ratio * stiffness.remainder
-}
-
-fn stiff_method(system: &mut System, stiffness: Stiffness, present: Method) -> Method {
-    if is_mostly_linear(system, stiffness, present) {
-        Method::Exponential
-    } else if is_possible(Method::Implicit, system) {
-        Method::Implicit
-    } else if stiffness.damping > stiffness.radius / 4.0 {
-        Method::Chebyshev
-    } else {
-        Method::Explicit
-    }
 }

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::chebyshev::{self, Chebyshev};
 use super::choice::{Choice, is_possible};
 use super::explicit::Explicit;
-use super::exponential::Exponential;
+use super::exponential::{self, Exponential};
 use super::implicit::Implicit;
-use super::{Layout, Method, Norm, Ode, Step, StepRecord, Stepper, Sweep, largest};
+use super::pairs::{TSITOURAS, VERNER};
+use super::{Layout, Method, Norm, Ode, Step, StepRecord, Stepper, Sweep, growth, largest};
 use crate::solve::System;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,8 @@ pub struct Limits {
     /// The length of a typical run.
     pub span: f64,
     pub method: Option<Method>,
+    /// If no step is ever interpolated, an explicit method of higher order serves.
+    pub interpolates: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +49,8 @@ pub struct Statistics {
 struct Control {
     /// Zero before the first step.
     h: f64,
-    last_error: f64,
+    /// The last step's error and length.
+    last: (f64, f64),
     choice: Choice,
     statistics: Statistics,
 }
@@ -95,11 +99,20 @@ impl Steppers {
     }
 }
 
+/// Where the present state is, which saves copying it from step to step.
+#[derive(Clone, Copy, PartialEq)]
+enum Held {
+    Jumped,
+    Start,
+    Finish,
+}
+
 #[derive(Clone)]
 pub struct Integrator {
     limits: Limits,
     time: f64,
-    state: Vec<f64>,
+    held: Held,
+    jumped: Vec<f64>,
     /// The last step ended exactly here, so its last rate still holds.
     continues: bool,
     control: Control,
@@ -110,12 +123,14 @@ pub struct Integrator {
 
 impl Integrator {
     pub fn new(layout: Layout, limits: Limits) -> Self {
-        let zeros = || vec![0.0; layout.length()];
-        let (explicit, chebyshev) = Default::default();
+        let zeros = || layout.zeros();
+        let (explicit, chebyshev) =
+            (Explicit::new(if limits.interpolates { &TSITOURAS } else { &VERNER }), Chebyshev::new(layout));
         Self {
             limits,
             time: 0.0,
-            state: zeros(),
+            held: Held::Jumped,
+            jumped: zeros(),
             continues: false,
             control: Control::default(),
             norm: Norm::new(layout, limits.tolerance, limits.control_all),
@@ -137,7 +152,11 @@ impl Integrator {
     }
 
     pub fn state(&self) -> &[f64] {
-        &self.state
+        match self.held {
+            Held::Jumped => &self.jumped,
+            Held::Start => &self.step.start,
+            Held::Finish => &self.step.finish,
+        }
     }
 
     pub fn statistics(&self) -> Statistics {
@@ -147,7 +166,12 @@ impl Integrator {
     /// Moves to time `t`, where the caller sets the state. The last step can still be interpolated.
     pub fn jump(&mut self, t: f64) -> &mut [f64] {
         (self.time, self.continues) = (t, false);
-        &mut self.state
+        match std::mem::replace(&mut self.held, Held::Jumped) {
+            Held::Jumped => (),
+            Held::Start => self.jumped.copy_from_slice(&self.step.start),
+            Held::Finish => self.jumped.copy_from_slice(&self.step.finish),
+        }
+        &mut self.jumped
     }
 
     /// Forgets all earlier steps.
@@ -165,7 +189,7 @@ impl Integrator {
         let rate = carries.then(|| self.step.finish_rate.clone());
         Snapshot {
             time: self.time,
-            state: self.state.clone(),
+            state: self.state().to_vec(),
             control: self.control,
             peaks: self.norm.peaks.clone(),
             rate,
@@ -186,7 +210,7 @@ impl Integrator {
     /// The leading entries of the solution at a time within the last step.
     pub fn interpolate(&mut self, t: f64, out: &mut [f64]) {
         if self.step.h == 0.0 {
-            return out.copy_from_slice(&self.state[..out.len()]);
+            return out.copy_from_slice(&self.state()[..out.len()]);
         }
         let theta = ((t - self.step.t) / self.step.h).clamp(0.0, 1.0);
         self.steppers.get(self.control.statistics.method).interpolate(&self.step, theta, out);
@@ -198,6 +222,7 @@ impl Integrator {
         StepRecord {
             start: self.step.t,
             end: self.time,
+            remembered: 0..0,
             method: self.control.statistics.method,
             radius: self.step.radius,
             numbers: [&self.step.start[..size], &self.step.start_rate[..size], &self.norm.peaks[..fields]].concat(),
@@ -213,13 +238,13 @@ impl Integrator {
         cotangent: &mut [f64],
         gradient: &mut [f64],
     ) -> bool {
-        let (step, size, mut sweep) = (&mut self.step, cotangent.len(), Sweep::new(system, gradient));
+        let (step, size, mut sweep) = (&mut self.step, cotangent.len(), Sweep::new(system, gradient, record));
         (step.t, step.end, step.h) = (record.start, record.end, record.end - record.start);
         (step.radius, step.follows) = (record.radius, false);
         step.start.copy_from_slice(&record.numbers[..size]);
         step.start_rate.copy_from_slice(&record.numbers[size..2 * size]);
         self.norm.peaks.copy_from_slice(&record.numbers[2 * size..]);
-        sweep.remember(step.t, &step.start);
+        sweep.visit(step.t, &step.start);
         self.steppers.ready(record.method, &mut sweep);
         let stepper = self.steppers.get(record.method);
         let repeated = stepper.attempt(&mut sweep, step, &mut self.norm).error.is_finite();
@@ -239,26 +264,23 @@ impl Integrator {
             let (control, h) = (&mut self.control, self.step.h);
             work += attempt.work;
             if attempt.error <= 1.0 {
-                // A proportional-integral controller (Gustafsson 1991) is steady at the edge of stability.
-                let error = attempt.error.max(1e-10);
-                let growth = 0.9 * (error.powf(-0.85) * control.last_error.powf(0.2)).powf(order.recip());
+                let growth = growth::after_success((attempt.error, h), control.last, order);
                 let next = h * growth.min(if rejected { 1.0 } else { 8.0 });
                 // A step that a stop cut short says nothing against the longer one.
                 control.h = if growth > 1.0 { next.max(wanted) } else { next };
-                control.last_error = error.max(1e-3);
+                control.last = (attempt.error, h);
                 self.accept(method, work);
                 return Ok(());
             }
             control.statistics.rejections += 1;
-            control.h =
-                h * if attempt.error.is_finite() { (0.85 * attempt.error.powf(-order.recip())).max(0.1) } else { 0.25 };
+            control.h = h * growth::after_failure(attempt.error, order);
             if control.h < (1e-15 * self.time.abs()).max(1e-30 * self.limits.span) {
                 let undefined = largest(&self.step.finish).max(largest(&self.step.finish_rate)).is_infinite();
                 (self.step.h, control.h) = (0.0, h);
                 return Err(Failure::Stuck { undefined });
             }
             if method == Method::Chebyshev && !rejected {
-                ode.linearise(self.time, &self.state);
+                ode.linearise(self.time, &self.step.start);
                 control.choice.radius = ode.system().stiffness().radius;
             }
             (rejected, self.step.follows) = (true, false);
@@ -269,7 +291,11 @@ impl Integrator {
     fn begin(&mut self, ode: &mut dyn Ode) -> Result<(), Failure> {
         let Self { step, control, limits, .. } = self;
         (step.t, step.h) = (self.time, 0.0);
-        step.start.copy_from_slice(&self.state);
+        match std::mem::replace(&mut self.held, Held::Start) {
+            Held::Jumped => std::mem::swap(&mut step.start, &mut self.jumped),
+            Held::Start => (),
+            Held::Finish => std::mem::swap(&mut step.start, &mut step.finish),
+        }
         let continues = std::mem::take(&mut self.continues);
         if continues {
             std::mem::swap(&mut step.start_rate, &mut step.finish_rate);
@@ -295,7 +321,7 @@ impl Integrator {
                 .min(0.5 / control.choice.radius)
                 .max(1e-20 * limits.span)
                 .max(1e-14 * step.t.abs());
-            control.last_error = 0.5;
+            control.last = (0.5, 0.0);
         }
         step.follows = continues && control.statistics.method == control.choice.method;
         self.steppers.ready(control.choice.method, ode);
@@ -305,9 +331,12 @@ impl Integrator {
     /// Sets the step's length, and returns what it would have been without the stop.
     fn size_step(&mut self, stop: f64) -> f64 {
         let Control { h, choice, .. } = self.control;
-        let stable =
-            if choice.method == Method::Chebyshev { chebyshev::longest_step(choice.radius) } else { f64::INFINITY };
-        let (wanted, left) = (h.min(self.limits.longest_step).min(stable), stop - self.time);
+        let h = match choice.method {
+            Method::Chebyshev => h.min(chebyshev::longest_step(choice.radius)),
+            Method::Exponential => exponential::rounded(h),
+            _ => h,
+        };
+        let (wanted, left) = (h.min(self.limits.longest_step), stop - self.time);
         self.step.end =
             if left <= 1.02 * wanted { stop } else { (self.time + wanted.min(left / 2.0)).max(self.time.next_up()) };
         (self.step.h, self.step.radius) = (self.step.end - self.time, choice.radius);
@@ -315,8 +344,7 @@ impl Integrator {
     }
 
     fn accept(&mut self, method: Method, work: f64) {
-        self.state.copy_from_slice(&self.step.finish);
-        (self.time, self.continues) = (self.step.end, true);
+        (self.time, self.held, self.continues) = (self.step.end, Held::Finish, true);
         self.norm.accept();
         self.control.choice.record(work, self.step.h);
         let statistics = &mut self.control.statistics;

@@ -5,11 +5,14 @@ mod chebyshev;
 mod choice;
 mod explicit;
 mod exponential;
+mod growth;
 mod implicit;
 mod integrator;
 mod norm;
+mod pairs;
 mod phi;
 mod reverse;
+mod spectra;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +23,7 @@ pub use reverse::StepRecord;
 use self::norm::Norm;
 use self::reverse::{Sweep, pull_stages};
 use super::System;
+use super::system::Blend;
 use crate::formula::{each, weighted_sum};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,11 +75,25 @@ impl Layout {
     pub fn length(self) -> usize {
         self.size() * (1 + self.directions) + self.extra
     }
+
+    /// Spare room keeps vectors of a power of two from lying a power of two apart, where they
+    /// would all compete for the same few lines of the cache.
+    fn zeros(self) -> Vec<f64> {
+        let mut zeros = vec![0.0; self.length() + self.length().min(40)];
+        zeros.truncate(self.length());
+        zeros
+    }
 }
 
 /// What is integrated: a system's flow, alone or with its tangents, or its adjoint.
 pub trait Ode {
     fn rate(&mut self, t: f64, y: &[f64], out: &mut [f64]);
+
+    /// A weighted sum of the rate, `y` and other vectors, which a flow can make in one pass.
+    fn blend(&mut self, t: f64, y: &[f64], blend: &Blend, out: &mut [f64]) {
+        self.rate(t, y, out);
+        blend.apply(y, out);
+    }
 
     fn system(&mut self) -> &mut System;
 
@@ -137,12 +155,6 @@ trait Stepper {
 
 /// out = start + h·Σ weight·rate.
 #[inline]
-fn advance<'a>(out: &mut [f64], start: &'a [f64], h: f64, terms: impl Iterator<Item = (f64, &'a [f64])> + Clone) {
-    if out.len() > 8 {
-        return weighted_sum(out, 0.0, terms.map(|(weight, rate)| (h * weight, rate)).chain([(1.0, start)]));
-    }
-    // For a few states, setting up the fused loops costs more than they save.
-    for (entry, value) in out.iter_mut().enumerate() {
-        *value = start[entry] + h * terms.clone().map(|(weight, rate)| weight * rate[entry]).sum::<f64>();
-    }
+fn advance<'a>(out: &mut [f64], start: &'a [f64], h: f64, terms: impl Iterator<Item = (f64, &'a [f64])>) {
+    weighted_sum(out, 0.0, terms.map(|(weight, rate)| (h * weight, rate)).chain([(1.0, start)]));
 }

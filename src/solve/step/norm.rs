@@ -14,6 +14,13 @@ const UNBORN: f64 = 1e-4;
 /// The largest magnitude, or infinity if any value is not finite.
 #[inline]
 pub fn largest(values: &[f64]) -> f64 {
+    if let [only] = values {
+        return if only.is_nan() { f64::INFINITY } else { only.abs() };
+    }
+    largest_of_many(values)
+}
+
+fn largest_of_many(values: &[f64]) -> f64 {
     let (fours, rest) = values.as_chunks::<4>();
     let (mut most, mut check) = (0.0, 0.0);
     if !fours.is_empty() {
@@ -27,6 +34,12 @@ pub fn largest(values: &[f64]) -> f64 {
         (most, check) = (if value.abs() > most { value.abs() } else { most }, check + value * 0.0);
     }
     if check == 0.0 { most } else { f64::INFINITY }
+}
+
+/// Ignores a NaN in `b`, as `f64::max` does with a call.
+#[inline]
+fn greater(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
 }
 
 /// The largest error of any cell, relative to the size of its field.
@@ -67,13 +80,13 @@ impl Norm {
     /// Takes the fields' sizes from both ends of a step.
     pub fn weigh(&mut self, start: &[f64], finish: &[f64]) {
         for (size, segment) in self.sizes.iter_mut().zip(&self.segments) {
-            *size = largest(&start[segment.clone()]).max(largest(&finish[segment.clone()]));
+            *size = greater(largest(&start[segment.clone()]), largest(&finish[segment.clone()]));
         }
     }
 
     /// Remembers the sizes of a step that was accepted.
     pub fn accept(&mut self) {
-        self.peaks.iter_mut().zip(&self.sizes).for_each(|(peak, size)| *peak = peak.max(*size));
+        self.peaks.iter_mut().zip(&self.sizes).for_each(|(peak, size)| *peak = greater(*peak, *size));
     }
 
     pub fn of(&self, error: &[f64]) -> f64 {
@@ -92,7 +105,7 @@ impl Norm {
         let share = |index: usize| {
             largest(&error[self.segments[index].clone()]) / (self.sizes[index] + MEMORY * self.peaks[index])
         };
-        (0..count).map(share).fold(0.0, f64::max) / self.tolerance
+        (0..count).map(share).fold(0.0, greater) / self.tolerance
     }
 
     /// How many leading entries `of` looks at.

@@ -1,7 +1,9 @@
 //! Reverse differentiation of one step: the step is taken again, and its stages are then run backwards.
 
+use std::ops::Range;
+
 use super::{Method, Ode};
-use crate::formula::weighted_sum;
+use crate::formula::{copy, weighted_sum};
 use crate::solve::System;
 
 /// What it takes to repeat a step exactly.
@@ -9,6 +11,8 @@ use crate::solve::System;
 pub struct StepRecord {
     pub start: f64,
     pub end: f64,
+    /// Where the system's memory may hold its evaluations.
+    pub remembered: Range<usize>,
     pub(super) method: Method,
     pub(super) radius: f64,
     /// The state, its rate, and the peak of each field, one after the other.
@@ -26,15 +30,19 @@ pub struct Sweep<'a> {
     system: &'a mut System,
     /// By the time, then by each coefficient.
     gradient: &'a mut [f64],
-    times: Vec<f64>,
+    remembered: Range<usize>,
+    /// The time of each evaluation, and its place in the system's memory if it has one.
+    visits: Vec<(f64, Option<usize>)>,
     states: Vec<f64>,
     scratch: Vec<f64>,
 }
 
 impl Ode for Sweep<'_> {
     fn rate(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
-        self.remember(t, y);
-        self.system.flow(t, y, out);
+        match self.visit(t, y) {
+            Some(rate) => copy(out, rate),
+            None => self.system.flow(t, y, out),
+        }
     }
 
     fn system(&mut self) -> &mut System {
@@ -47,20 +55,24 @@ impl Ode for Sweep<'_> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(system: &'a mut System, gradient: &'a mut [f64]) -> Self {
+    pub fn new(system: &'a mut System, gradient: &'a mut [f64], record: &StepRecord) -> Self {
         let size = system.size();
         Self {
             system,
             gradient,
-            times: Vec::with_capacity(8),
+            remembered: record.remembered.clone(),
+            visits: Vec::with_capacity(8),
             states: Vec::with_capacity(8 * size),
             scratch: vec![0.0; size],
         }
     }
 
-    pub fn remember(&mut self, t: f64, y: &[f64]) {
-        self.times.push(t);
+    /// Notes a point, and gives the rate there if that is known.
+    pub fn visit(&mut self, t: f64, y: &[f64]) -> Option<&[f64]> {
+        let (place, rate) = self.system.memory.find(self.remembered.clone(), t, y).unzip();
+        self.visits.push((t, place));
         self.states.extend_from_slice(y);
+        rate
     }
 
     /// Pulls back through the point of the last `linearise`.
@@ -71,7 +83,10 @@ impl<'a> Sweep<'a> {
     /// Pulls back through an evaluation, counted from the one at the step's start.
     pub fn pull_at(&mut self, evaluation: usize, cotangent: &[f64], out: &mut [f64]) {
         let state = &self.states[evaluation * out.len()..][..out.len()];
-        self.system.linearise_flow(self.times[evaluation], state, &mut self.scratch, true);
+        match self.visits[evaluation] {
+            (_, Some(place)) => self.system.recall(place),
+            (t, None) => self.system.linearise_flow(t, state, &mut self.scratch, true),
+        }
         self.pull(cotangent, out);
     }
 }
@@ -90,7 +105,7 @@ pub fn pull_stages(
     let (of_rate, of_states) = buffer.split_at_mut(size);
     for (index, weight) in weights.iter().enumerate().rev() {
         let (own, later) = of_states[index * size..].split_at_mut(size);
-        let uses = rows[index..].iter().map(|row| h * row[index]).zip(later.chunks_exact(size));
+        let uses = rows[index..].iter().enumerate().map(|(user, row)| (h * row[index], &later[user * size..]));
         weighted_sum(of_rate, 0.0, uses.chain([(h * weight, &*cotangent)]));
         stage(index, of_rate, own);
     }

@@ -5,6 +5,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
+use super::Blend;
 use crate::formula::{Depends, Graph, Id, Inputs, Leaf, Node, Program, Source};
 use crate::model::{Equations, Model, Space};
 use crate::network::Mlp;
@@ -15,6 +16,7 @@ use crate::solve::space::{Grid, Operators};
 pub struct Offsets {
     pub sides: usize,
     pub struck: usize,
+    pub weights: usize,
     draws: usize,
 }
 
@@ -39,6 +41,7 @@ impl Offsets {
             Leaf::Parameter(index) => Some(1 + index),
             Leaf::Side(index) => Some(self.sides + index),
             Leaf::Struck(index) => Some(self.struck + index),
+            Leaf::Weight(index) => Some(self.weights + index),
             Leaf::Random(index) => Some(self.draws + index),
             _ => None,
         }
@@ -47,6 +50,7 @@ impl Offsets {
     pub fn source(self, node: &Node) -> Option<Source> {
         match *node {
             Node::Leaf(Leaf::State(index) | Leaf::UniformState(index)) => Some(Source::Plane { group: 0, index }),
+            Node::Leaf(Leaf::Other { vector, field }) => Some(Source::Plane { group: 2 + vector, index: field }),
             Node::Leaf(leaf) => self.scalar(leaf).map(Source::Scalar),
             _ => None,
         }
@@ -61,7 +65,8 @@ impl Context {
     pub fn new(model: &Model, equations: &Equations, fine: Option<Space>) -> Self {
         let sides = 1 + model.parameters.len();
         let struck = sides + equations.guards.len();
-        let offsets = Offsets { sides, struck, draws: struck + equations.clocks.len() };
+        let weights = struck + equations.clocks.len();
+        let offsets = Offsets { sides, struck, weights, draws: weights + Blend::TERMS };
         let mut scalars = vec![model.time.start];
         scalars.extend(model.parameters.iter().map(|parameter| parameter.value));
         scalars.resize(offsets.draws + equations.draws, 0.0);
@@ -131,7 +136,7 @@ impl Context {
         let source = |id| leaves.iter().position(|&leaf| leaf == id).map(|index| Source::Plane { group: 0, index });
         let mut field = vec![0.0; grid.cells()];
         Program::compile(graph, &[id], grid.cells(), &source)
-            .run(Inputs { scalars: &[], planes: [&planes, &[]] }, &mut field);
+            .run(Inputs { scalars: &[], planes: &[&planes, &[]] }, &mut field);
         if fine.is_some() { grid.restrict(&field, &self.operators.grid) } else { field }
     }
 }

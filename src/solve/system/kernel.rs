@@ -7,18 +7,21 @@ use indexmap::IndexMap;
 use super::context::Context;
 use crate::formula::{Depends, Graph, Id, Inputs, Leaf, Node, Program, Source, Spatial};
 use crate::network::Trace;
+use crate::solve::space::Grid;
 
 /// Work that is not pointwise. It fills planes that later stages and the outputs read.
 #[derive(Clone)]
 pub struct Stage {
     pub arguments: Vec<Id>,
     pub operation: Operation,
-    pub first_plane: usize,
+    pub results: Vec<Id>,
+    first_plane: usize,
     feed: Feed,
 }
 
 #[derive(Clone)]
 pub enum Operation {
+    /// Only those that need the whole field. Differences are taken where they are used.
     Spatial(Vec<Spatial>),
     Network(usize, Trace),
 }
@@ -26,10 +29,8 @@ pub enum Operation {
 #[derive(Clone)]
 enum Feed {
     /// The only argument is stored already.
-    Plane {
-        group: usize,
-        index: usize,
-    },
+    Plane { group: usize, index: usize },
+    /// The arguments are computed into the stage's first planes.
     Program(Program),
 }
 
@@ -41,7 +42,6 @@ pub struct Kernel {
     pub sources: HashMap<Id, Source>,
     pub planes: Vec<f64>,
     program: Program,
-    arguments: Vec<f64>,
     /// The plane of each use of `noise()`, and the stream that they were drawn from.
     noise: Vec<(usize, usize)>,
     stream: Option<u64>,
@@ -55,7 +55,7 @@ impl Kernel {
             sources: HashMap::new(),
             planes: Vec::new(),
             program: Program::default(),
-            arguments: Vec::new(),
+
             noise: Vec::new(),
             stream: None,
         };
@@ -82,7 +82,7 @@ impl Kernel {
             }
         }
         for ((network, arguments), results) in groups {
-            kernel.add_stage(graph, network, arguments, &results, cells);
+            kernel.add_stage(graph, &context.operators.grid, network, arguments, results);
         }
         kernel.program = kernel.program(graph, outputs, cells);
         kernel
@@ -96,26 +96,33 @@ impl Kernel {
     fn add_stage(
         &mut self,
         graph: &mut Graph,
+        grid: &Grid,
         network: Option<usize>,
         arguments: Vec<Id>,
-        results: &[Id],
-        cells: usize,
+        results: Vec<Id>,
     ) {
-        let feed = match (arguments.len(), self.sources.get(&arguments[0])) {
-            (1, Some(&Source::Plane { group, index })) => Feed::Plane { group, index },
+        let (cells, first_plane) = (grid.cells(), self.planes.len() / grid.cells());
+        let (feed, group, index) = match (arguments.len(), self.sources.get(&arguments[0])) {
+            (1, Some(&Source::Plane { group, index })) => (Feed::Plane { group, index }, group, index),
             _ => {
-                self.arguments.resize(self.arguments.len().max(arguments.len() * cells), 0.0);
-                Feed::Program(self.program(graph, &arguments, cells))
+                self.planes.resize((first_plane + arguments.len()) * cells, 0.0);
+                (Feed::Program(self.program(graph, &arguments, cells)), 1, first_plane)
             }
         };
-        let operators = results.iter().filter_map(|&id| match *graph.node(id) {
-            Node::Spatial(operator, _) => Some(operator),
-            _ => None,
-        });
-        let operation = network
-            .map_or(Operation::Spatial(operators.collect()), |index| Operation::Network(index, Trace::default()));
-        self.stages.push(Stage { arguments, operation, first_plane: self.planes.len() / cells, feed });
-        results.iter().for_each(|&id| self.add_plane(id, vec![0.0; cells]));
+        let mut operators = Vec::new();
+        for &id in &results {
+            if let Node::Spatial(operator, _) = *graph.node(id) {
+                if let Some(stencil) = grid.stencil(operator).filter(|_| cells > 1) {
+                    self.sources.insert(id, Source::Difference { group, index, stencil });
+                    continue;
+                }
+                operators.push(operator);
+            }
+            self.add_plane(id, vec![0.0; cells]);
+        }
+        let operation =
+            network.map_or(Operation::Spatial(operators), |index| Operation::Network(index, Trace::default()));
+        self.stages.push(Stage { arguments, operation, results, first_plane, feed });
     }
 
     /// A program over the values that this kernel has at hand after an evaluation.
@@ -124,7 +131,21 @@ impl Kernel {
     }
 
     /// Writes one plane for each output.
+    #[inline]
     pub fn evaluate(&mut self, context: &mut Context, state: &[f64], out: &mut [f64]) {
+        if !(self.stages.is_empty() && self.noise.is_empty()) {
+            self.fill_planes(context, state);
+        }
+        self.program.run(Inputs { scalars: &context.scalars, planes: &[state, &self.planes] }, out);
+    }
+
+    /// The same for a function that reads other vectors too, as plane groups 2 to 4.
+    pub fn evaluate_with(&mut self, context: &mut Context, state: &[f64], [a, b, c]: [&[f64]; 3], out: &mut [f64]) {
+        self.fill_planes(context, state);
+        self.program.run(Inputs { scalars: &context.scalars, planes: &[state, &self.planes, a, b, c] }, out);
+    }
+
+    fn fill_planes(&mut self, context: &mut Context, state: &[f64]) {
         let cells = context.cells();
         if !self.noise.is_empty() && self.stream.replace(context.stream) != Some(context.stream) {
             for &(plane, draw) in &self.noise {
@@ -132,14 +153,14 @@ impl Kernel {
             }
         }
         for stage in &mut self.stages {
-            let (earlier, results) = self.planes.split_at_mut(stage.first_plane * cells);
-            let inputs = Inputs { scalars: &context.scalars, planes: [state, earlier] };
-            let arguments = match &mut stage.feed {
-                Feed::Plane { group, index } => &inputs.planes[*group][*index * cells..][..cells],
+            let (earlier, own) = self.planes.split_at_mut(stage.first_plane * cells);
+            let inputs = Inputs { scalars: &context.scalars, planes: &[state, earlier] };
+            let (arguments, results) = match &mut stage.feed {
+                Feed::Plane { group, index } => (&inputs.planes[*group][*index * cells..][..cells], own),
                 Feed::Program(program) => {
-                    let arguments = &mut self.arguments[..stage.arguments.len() * cells];
+                    let (arguments, results) = own.split_at_mut(stage.arguments.len() * cells);
                     program.run(inputs, arguments);
-                    arguments
+                    (&*arguments, results)
                 }
             };
             match &mut stage.operation {
@@ -150,6 +171,5 @@ impl Kernel {
                 }
             }
         }
-        self.program.run(Inputs { scalars: &context.scalars, planes: [state, &self.planes] }, out);
     }
 }

@@ -1,16 +1,14 @@
 //! A kernel's derivative at one point, as a list of linear edges between planes.
 //!
-//! Running the edges forwards pushes tangents, running them backwards pulls cotangents, and running
-//! them on single numbers gives stiffness bounds and dispersion relations.
+//! The edges carry tangents and cotangents (`passes`), and on single numbers they give stiffness
+//! bounds and dispersion relations (`jacobian`).
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Seeds;
 use super::context::Context;
 use super::kernel::{Kernel, Operation};
-use crate::formula::{Depends, Graph, Id, Inputs, Program, Source, Spatial, each};
-use crate::network::dot;
+use crate::formula::{Depends, Graph, Id, Inputs, Node, Program, Source, Spatial, each};
 
 /// Planes are numbered so that `from < to`: the state's fields come first and the outputs last.
 #[derive(Clone)]
@@ -39,6 +37,14 @@ pub enum Edge {
     },
 }
 
+impl Edge {
+    pub fn target(&self) -> usize {
+        let (Self::Scale { to, .. } | Self::Operator { to, .. } | Self::Scalar { to, .. } | Self::Weights { to, .. }) =
+            *self;
+        to
+    }
+}
+
 /// Factors are computed in four groups: uniform ones and planes, for states and for scalars.
 const GROUPS: usize = 4;
 
@@ -48,12 +54,14 @@ pub struct Linear {
     pub fields: usize,
     pub first_output: usize,
     pub planes: usize,
+    /// No edge is a spatial operator.
+    pub is_pointwise: bool,
     pub factors: Vec<f64>,
     programs: Vec<(Program, Range<usize>)>,
     /// For each network, its stage and where its slopes lie among the factors.
     slopes: Vec<(usize, Range<usize>)>,
-    work: Vec<f64>,
-    scratch: Vec<f64>,
+    pub work: Vec<f64>,
+    pub scratch: Vec<f64>,
 }
 
 struct Builder<'a> {
@@ -64,7 +72,7 @@ struct Builder<'a> {
     edges: Vec<(Edge, usize)>,
     groups: [indexmap::IndexSet<Id>; GROUPS],
     /// The plane here of each of the kernel's stage results.
-    results: HashMap<usize, usize>,
+    results: HashMap<Id, usize>,
     planes: usize,
 }
 
@@ -76,8 +84,7 @@ impl Builder<'_> {
     fn plane_of(&self, id: Id) -> Option<usize> {
         match *self.kernel.sources.get(&id)? {
             Source::Plane { group: 0, index } => Some(index),
-            Source::Plane { index, .. } => self.results.get(&index).copied(),
-            Source::Scalar(_) => None,
+            _ => self.results.get(&id).copied(),
         }
     }
 
@@ -121,14 +128,16 @@ impl Linear {
             let arguments: Vec<_> =
                 stage.arguments.iter().map(|&id| builder.plane_of(id).unwrap_or_else(|| builder.add_row(id))).collect();
             let first = builder.planes;
+            builder.planes += stage.results.len();
             match &stage.operation {
-                Operation::Spatial(operators) => {
-                    let edge = |(to, &operator)| (Edge::Operator { from: arguments[0], to, operator }, GROUPS);
-                    builder.edges.extend((first..).zip(operators).map(edge));
-                    builder.planes += operators.len();
+                Operation::Spatial(_) => {
+                    for (to, &id) in (first..).zip(&stage.results) {
+                        if let Node::Spatial(operator, _) = *builder.graph.node(id) {
+                            builder.edges.push((Edge::Operator { from: arguments[0], to, operator }, GROUPS));
+                        }
+                    }
                 }
-                Operation::Network(network, _) => {
-                    builder.planes += context.network(*network).outputs();
+                Operation::Network(..) => {
                     let start = length;
                     for (to, &from) in
                         (first..builder.planes).flat_map(|to| arguments.iter().map(move |from| (to, from)))
@@ -140,7 +149,7 @@ impl Linear {
                     slopes.push((index, start..length));
                 }
             }
-            builder.results.extend((stage.first_plane..).zip(first..builder.planes));
+            builder.results.extend(stage.results.iter().copied().zip(first..));
         }
         let first_output = builder.planes;
         for &output in &kernel.outputs {
@@ -161,6 +170,7 @@ impl Linear {
             }
         }
         Self {
+            is_pointwise: builder.edges.iter().all(|(edge, _)| !matches!(edge, Edge::Operator { .. })),
             edges: builder.edges.into_iter().map(|(edge, _)| edge).collect(),
             fields,
             first_output,
@@ -184,146 +194,17 @@ impl Linear {
 
     /// The factors that are the same in every cell, whatever the state.
     pub fn uniform_factors(&mut self, context: &Context) -> &[f64] {
-        self.compute(0..1, Inputs { scalars: &context.scalars, planes: [&[], &[]] });
+        self.compute(0..1, Inputs { scalars: &context.scalars, planes: &[&[], &[]] });
         &self.factors[self.programs[0].1.clone()]
     }
 
     /// Moves to the point that the kernel has just evaluated.
     pub fn prepare(&mut self, kernel: &mut Kernel, context: &Context, state: &[f64], by_scalars: bool) {
         let groups = if by_scalars { GROUPS } else { GROUPS / 2 };
-        self.compute(0..groups, Inputs { scalars: &context.scalars, planes: [state, &kernel.planes] });
+        self.compute(0..groups, Inputs { scalars: &context.scalars, planes: &[state, &kernel.planes] });
         for (stage, place) in &self.slopes {
             if let Operation::Network(network, trace) = &mut kernel.stages[*stage].operation {
                 context.network(*network).slopes(trace, &mut self.factors[place.clone()]);
-            }
-        }
-    }
-
-    /// Tangents are laid out `[field][direction][cell]`, and the result `[output][direction][cell]`.
-    pub fn push(
-        &mut self,
-        kernel: &mut Kernel,
-        context: &mut Context,
-        seeds: &Seeds,
-        tangents: &[f64],
-        out: &mut [f64],
-    ) {
-        let (cells, width) = (context.cells(), tangents.len() / self.fields);
-        let inner = self.first_output - self.fields;
-        self.work.clear();
-        self.work.resize(inner * width, 0.0);
-        out.fill(0.0);
-        for edge in &self.edges {
-            let (Edge::Scale { to, .. }
-            | Edge::Operator { to, .. }
-            | Edge::Scalar { to, .. }
-            | Edge::Weights { to, .. }) = *edge;
-            let (earlier, target) = match to.checked_sub(self.first_output) {
-                Some(output) => (&mut self.work[..], &mut out[output * width..]),
-                None => self.work.split_at_mut((to - self.fields) * width),
-            };
-            let source = |from: usize| {
-                &from
-                    .checked_sub(self.fields)
-                    .map_or_else(|| &tangents[from * width..], |inner| &earlier[inner * width..])[..width]
-            };
-            match edge {
-                Edge::Scale { from, factor, .. } => {
-                    add_product(&mut target[..width], &self.factors[factor.clone()], source(*from))
-                }
-                Edge::Operator { from, operator, .. } => {
-                    for (field, target) in source(*from).chunks_exact(cells).zip(target.chunks_exact_mut(cells)) {
-                        context.operators.apply(&[*operator], false, field, target);
-                    }
-                }
-                Edge::Scalar { scalar, factor, .. } => {
-                    for &(_, direction, amount) in seeds.scalars.iter().filter(|seed| seed.0 == *scalar) {
-                        let cycle = self.factors[factor.clone()].iter().cycle();
-                        target[direction * cells..][..cells]
-                            .iter_mut()
-                            .zip(cycle)
-                            .for_each(|(sum, factor)| *sum += amount * factor);
-                    }
-                }
-                Edge::Weights { stage, .. } => {
-                    let Operation::Network(index, trace) = &mut kernel.stages[*stage].operation else { continue };
-                    let (network, mut runs) =
-                        (context.network(*index), seeds.weights.iter().filter(|run| run.network == *index).peekable());
-                    if runs.peek().is_some() {
-                        let length = network.weights().len() * cells;
-                        self.scratch.resize(network.outputs() * length, 0.0);
-                        network.weight_jacobian(trace, &mut self.scratch);
-                        for (run, output) in
-                            runs.flat_map(|run| (0..network.outputs()).map(move |output| (run, output)))
-                        {
-                            let target = &mut target[output * width + run.direction * cells..][..run.count * cells];
-                            each(target, [&self.scratch[output * length + run.weight * cells..]], |sum, [slope]| {
-                                sum + slope
-                            });
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    /// Writes the cotangent of the state. Those of the time, then of each coefficient, are added to
-    /// `gradient` unless it is empty.
-    pub fn pull(
-        &mut self,
-        kernel: &mut Kernel,
-        context: &mut Context,
-        cotangent: &[f64],
-        out: &mut [f64],
-        gradient: &mut [f64],
-    ) {
-        let cells = context.cells();
-        self.work.clear();
-        self.work.resize(self.first_output * cells, 0.0);
-        self.work.extend_from_slice(cotangent);
-        for edge in self.edges.iter().rev() {
-            let (Edge::Scale { to, .. }
-            | Edge::Operator { to, .. }
-            | Edge::Scalar { to, .. }
-            | Edge::Weights { to, .. }) = *edge;
-            let (earlier, later) = self.work.split_at_mut(to * cells);
-            match edge {
-                Edge::Scale { from, factor, .. } => {
-                    add_product(&mut earlier[from * cells..][..cells], &self.factors[factor.clone()], &later[..cells]);
-                }
-                Edge::Operator { from, operator, .. } => {
-                    self.scratch.resize(cells, 0.0);
-                    context.operators.apply(&[*operator], true, &later[..cells], &mut self.scratch);
-                    add_product(&mut earlier[from * cells..][..cells], &[1.0], &self.scratch);
-                }
-                _ if gradient.is_empty() => (),
-                Edge::Scalar { scalar, factor, .. } => {
-                    gradient[*scalar] += match &self.factors[factor.clone()] {
-                        [uniform] => uniform * later[..cells].iter().sum::<f64>(),
-                        plane => dot(plane, &later[..cells]),
-                    };
-                }
-                Edge::Weights { stage, .. } => {
-                    let Operation::Network(index, trace) = &mut kernel.stages[*stage].operation else { continue };
-                    let network = context.network(*index);
-                    let gradient = &mut gradient[1 + context.first_weight(*index)..][..network.weights().len()];
-                    network.pull_weights(trace, &later[..network.outputs() * cells], gradient);
-                }
-            }
-        }
-        out.copy_from_slice(&self.work[..out.len()]);
-    }
-}
-
-/// Adds `source` times a factor that is one number, or a plane that repeats.
-#[inline]
-fn add_product(target: &mut [f64], factor: &[f64], source: &[f64]) {
-    match (target, factor) {
-        ([sum], [factor]) => *sum += factor * source[0],
-        (target, &[factor]) => each(target, [source], |sum, [value]| sum + factor * value),
-        (target, plane) => {
-            for (target, source) in target.chunks_exact_mut(plane.len()).zip(source.chunks_exact(plane.len())) {
-                each(target, [plane, source], |sum, [factor, value]| sum + factor * value);
             }
         }
     }

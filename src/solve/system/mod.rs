@@ -1,15 +1,19 @@
 //! A model compiled for one grid: its rates, starts and events, and their derivatives.
 
+mod blend;
 mod context;
 mod jacobian;
 mod kernel;
 mod linear;
+mod memory;
+mod passes;
 mod regime;
 mod rest;
 mod seeds;
 
 use std::collections::HashMap;
 
+pub use blend::Blend;
 pub use jacobian::{Band, Stiffness};
 pub use regime::Regime;
 pub use seeds::{Seeds, Wrt};
@@ -17,6 +21,7 @@ pub use seeds::{Seeds, Wrt};
 use self::context::Context;
 use self::kernel::Kernel;
 use self::linear::Linear;
+use self::memory::Memory;
 use self::regime::Variant;
 use super::space::Grid;
 use crate::formula::{Id, Inputs, Program};
@@ -31,6 +36,7 @@ pub struct Function(usize);
 pub struct System {
     pub equations: Equations,
     pub time: Time,
+    pub memory: Memory,
     has_space: bool,
     state_names: Vec<String>,
     nonnegative: Vec<usize>,
@@ -42,6 +48,7 @@ pub struct System {
     /// The guards that the state rests on, and the functions that hold while it does.
     resting: Vec<usize>,
     variant: Variant,
+    blended: Option<Function>,
     clamped: Vec<f64>,
     /// The entries of the last state that lay at zero while their rate pushed below it.
     pinned: Vec<usize>,
@@ -71,6 +78,7 @@ impl System {
         let weights = context.networks.iter().flatten().flat_map(|mlp| mlp.weights());
         let mut system = Self {
             time: model.time,
+            memory: Memory::default(),
             has_space: model.space.is_some(),
             state_names: model.states.iter().map(|state| state.name.clone()).collect(),
             nonnegative: (0..model.states.len()).filter(|&index| model.states[index].nonnegative).collect(),
@@ -80,6 +88,7 @@ impl System {
             uniform_programs: HashMap::new(),
             resting: Vec::new(),
             variant: Variant::default(),
+            blended: None,
             clamped: Vec::new(),
             pinned: Vec::new(),
             equations,
@@ -180,7 +189,7 @@ impl System {
             Program::compile(graph, ids, 1, &|id| sources.get(&id).copied())
         });
         let mut values = vec![0.0; ids.len()];
-        program.run(Inputs { scalars: &self.context.scalars, planes: [&[], &[]] }, &mut values);
+        program.run(Inputs { scalars: &self.context.scalars, planes: &[&[], &[]] }, &mut values);
         values
     }
 
@@ -192,6 +201,7 @@ impl System {
         *self.compiled.entry(outputs.to_vec()).or_insert(Function(self.functions.len() - 1))
     }
 
+    #[inline]
     pub fn evaluate(&mut self, function: Function, t: f64, state: &[f64], out: &mut [f64]) {
         self.context.scalars[0] = t;
         self.functions[function.0].0.evaluate(&mut self.context, state, out);

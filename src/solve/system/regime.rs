@@ -84,6 +84,10 @@ impl System {
             .any(|field| state[field * cells..][..cells].iter().fold(false, |any, &value| any | test(value)))
     }
 
+    pub(super) fn touches_zero(&self, state: &[f64]) -> bool {
+        self.any_nonnegative(state, |value| value <= 0.0)
+    }
+
     pub fn is_below_zero(&self, state: &[f64]) -> bool {
         self.any_nonnegative(state, |value| value < 0.0)
     }
@@ -102,7 +106,7 @@ impl System {
     fn within_bounds(&mut self, state: &[f64], out: &mut [f64], evaluate: impl FnOnce(&mut Self, &[f64], &mut [f64])) {
         let cells = self.cells();
         self.pinned.clear();
-        if !self.any_nonnegative(state, |value| value <= 0.0) {
+        if !self.touches_zero(state) {
             return evaluate(self, state, out);
         }
         let mut clamped = std::mem::take(&mut self.clamped);
@@ -116,6 +120,7 @@ impl System {
     }
 
     /// The rates in the present regime.
+    #[inline]
     pub fn flow(&mut self, t: f64, state: &[f64], out: &mut [f64]) {
         self.within_bounds(state, out, |system, state, out| system.evaluate(system.variant.rates, t, state, out));
     }
