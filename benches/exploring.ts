@@ -1,7 +1,7 @@
 /** How quickly the page loads, answers and plays. */
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { hasSpace, type Job, median, open, openPaused, presets, reference, repeat, type Row, within } from "./harness.ts";
+import { framesPerSecond, hasSpace, type Job, median, megabytes, open, openPaused, presets, reference, repeat, type Row, within, workerBytes } from "./harness.ts";
 
 const PLAY_SECONDS = 10;
 const TIMELINE_MINUTES = Number(process.env.TIMELINE_MINUTES ?? 2);
@@ -68,12 +68,11 @@ export const timeline: Job = async (page) => {
   const { time } = await page.evaluate(() => window.lacuna.status());
   await page.evaluate((t) => window.lacuna.seek(t), time);
   const scrubs = await repeat(10, (index) => scrubSeconds(page, time * scattered(index)));
-  // WebAssembly memory never shrinks, so its size is the most that the solver has ever held.
-  const bytes = await page.workers()[0].evaluate<number>("wasm_bindgen().then((wasm) => wasm.memory.buffer.byteLength)");
+  const bytes = await workerBytes(page);
   return [
     {
       what: `Solver's memory after ${TIMELINE_MINUTES} min at 256² (t = ${Math.round(time)})`,
-      ours: `${Math.round(bytes / 1e6)} MB`,
+      ours: megabytes(bytes),
       target: "< 256 MB",
       met: bytes < 256e6,
     },
@@ -94,15 +93,7 @@ export const pdes: Job = async (page) => {
   const rows: Row[] = [];
   for (const { name, text } of presets().filter(({ text }) => hasSpace(text))) {
     await open(page, text);
-    const { rate, time } = await page.evaluate(async (limit) => {
-      const [first, start] = [await window.lacuna.status(), performance.now()];
-      let now = first;
-      while (now.playing && performance.now() - start < limit) {
-        await new Promise((done) => setTimeout(done, 100));
-        now = await window.lacuna.status();
-      }
-      return { rate: (1000 * (now.frames - first.frames)) / (performance.now() - start), time: now.time };
-    }, 1000 * PLAY_SECONDS);
+    const { rate, time } = await framesPerSecond(page, PLAY_SECONDS);
     const ours = `${Math.round(rate)} frames/s, to t = ${Number(time.toPrecision(3))}`;
     rows.push({ what: `${PLAY_SECONDS} s of ${name}`, ours, target: "≥ 30 frames/s", met: rate >= 30 });
   }

@@ -46,6 +46,47 @@ export async function openPaused(page: Page, model: string): Promise<void> {
   await page.evaluate(() => window.lacuna.seek(0));
 }
 
+/** A blank page like this one, with workers of its own. */
+export const freshPage = (beside: Page): Promise<Page> => beside.context().newPage();
+
+export const numbers = (text: string, separator: string | RegExp): number[][] =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => line.trim().split(separator).map(Number));
+
+export const rows = (csv: string): number[][] => numbers(csv, ",").slice(1);
+
+/** The best of several solves, as the peers are timed. */
+export async function simulate(page: Page, model: string, runs: number): Promise<{ seconds: number; solution: number[][] }> {
+  await openPaused(page, model);
+  const { csv } = await page.evaluate(() => window.lacuna.simulate());
+  const seconds = await repeat(runs, () => page.evaluate(async () => (await window.lacuna.simulate()).seconds));
+  return { seconds: Math.min(...seconds), solution: rows(csv) };
+}
+
+/** Frames that the solver delivers, until the run ends or the time is up. */
+export function framesPerSecond(page: Page, seconds: number): Promise<{ rate: number; time: number }> {
+  return page.evaluate(async (limit) => {
+    const [first, start] = [await window.lacuna.status(), performance.now()];
+    let now = first;
+    while (now.playing && performance.now() - start < limit) {
+      await new Promise((done) => setTimeout(done, 100));
+      now = await window.lacuna.status();
+    }
+    return { rate: (1000 * (now.frames - first.frames)) / (performance.now() - start), time: now.time };
+  }, 1000 * seconds);
+}
+
+/** WebAssembly memory never shrinks, so its size is the most that the workers have ever held. */
+export async function workerBytes(page: Page): Promise<number> {
+  const size = "typeof wasm_bindgen === 'undefined' ? 0 : wasm_bindgen().then((wasm) => wasm.memory.buffer.byteLength)";
+  const sizes = await Promise.all(page.workers().map((worker) => worker.evaluate<number>(size)));
+  return sizes.reduce((sum, bytes) => sum + bytes, 0);
+}
+
+export const megabytes = (bytes: number): string => `${Number((bytes / 1e6).toPrecision(3))} MB`;
+
 export function python(...parameters: string[]): string {
   return execFileSync("python", parameters, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 }
@@ -72,6 +113,15 @@ export const against = (name: string, theirs: PeerResult, seconds: number): stri
   const ratio = Number((theirs.seconds / seconds).toPrecision(2));
   return `${name} ${duration(theirs.seconds)}${error === undefined ? "" : ` at ${small(error)}`}: ${ratio}× ours`;
 };
+
+/** A row of its own for a target against a peer. */
+export const faster = (times: number, name: string, theirs: PeerResult, seconds: number): Row => ({
+  what: "",
+  ours: "",
+  peer: against(name, theirs, seconds),
+  target: `${times}× faster`,
+  met: times * seconds <= theirs.seconds,
+});
 
 export const within = (what: string, seconds: number, limit: number): Row => ({
   what,

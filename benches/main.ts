@@ -11,10 +11,16 @@ import { odes, pdes, size, slider, timeline } from "./exploring.ts";
 import type { Job, Row } from "./harness.ts";
 import { operatorStep } from "./operator-step.ts";
 import { operators } from "./operators.ts";
+import { scaleDrawing, scaleGradients, scaleLearning, scaleSolving } from "./scaling.ts";
 import { solve, stripes } from "./solving.ts";
-import { gradient, learn, patterns, smooth } from "./training.ts";
+import { gradient, learn, patterns, smooth, together } from "./training.ts";
+import { typed } from "./typed.ts";
 
-const JOBS: Record<string, Job> = { size, solve, stripes, slider, odes, pdes, timeline, learn, smooth, patterns, gradient, discovery };
+const JOBS: Record<string, Job> = {
+  ...{ size, solve, stripes, typed, slider, odes, pdes, timeline },
+  ...{ learn, smooth, together, patterns, gradient, discovery },
+  ...{ scaleSolving, scaleDrawing, scaleGradients, scaleLearning },
+};
 /** These run only when named: they need a site with the operator lab, and the second needs PyTorch. */
 const KNOWN: Record<string, Job> = { ...JOBS, operators, operatorStep };
 
@@ -36,9 +42,10 @@ const browser = await chromium.launch({ executablePath: findChromium() });
 console.log(`Chromium ${browser.version()} on ${cpus().length} × ${cpus()[0].model}\n`);
 try {
   for (const name of names) {
-    const page = await browser.newPage({ baseURL, viewport: { width: 1440, height: 900 } });
-    const rows = await KNOWN[name](page);
-    await page.close();
+    // Without this, the offline copy would download during the timings.
+    const context = await browser.newContext({ baseURL, viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+    const rows = await KNOWN[name](await context.newPage());
+    await context.close();
     rows.forEach(print);
     if (rows.some((row) => row.met === false)) process.exitCode = 1;
   }

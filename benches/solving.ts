@@ -1,30 +1,14 @@
 /** Speed and accuracy of whole solves. */
-import type { Page } from "@playwright/test";
-import { against, duration, type Job, openPaused, peer, reference, repeat, small } from "./harness.ts";
-
-const numbers = (text: string, separator: string | RegExp): number[][] =>
-  text
-    .trim()
-    .split("\n")
-    .map((line) => line.trim().split(separator).map(Number));
-
-const rows = (csv: string): number[][] => numbers(csv, ",").slice(1);
-
-/** The best of several solves, as the peers are timed. */
-async function simulate(page: Page, model: string, runs: number): Promise<{ seconds: number; solution: number[][] }> {
-  await openPaused(page, reference(model));
-  const results = await repeat(runs, () => page.evaluate(() => window.lacuna.simulate()));
-  return { seconds: Math.min(...results.map((run) => run.seconds)), solution: rows(results[0].csv) };
-}
+import { against, duration, faster, type Job, numbers, peer, reference, rows, simulate, small } from "./harness.ts";
 
 function largestError(solution: number[][], exact: number[][]): number {
   return Math.max(...exact.map((row, index) => Math.max(...row.map((value, at) => Math.abs(value - solution[index][at])))));
 }
 
 export const solve: Job = async (page) => {
-  const field = await simulate(page, "brusselator.toml", 20);
+  const field = await simulate(page, reference("brusselator.toml"), 40);
   const fieldError = largestError(field.solution, rows(reference("brusselator.csv")));
-  const mass = await simulate(page, "kicked-oscillator.toml", 20);
+  const mass = await simulate(page, reference("kicked-oscillator.toml"), 20);
   const massError = largestError(mass.solution, rows(reference("kicked-oscillator.csv")));
   return [
     {
@@ -34,7 +18,7 @@ export const solve: Job = async (page) => {
       target: "error ≤ 1e-3",
       met: fieldError <= 1e-3,
     },
-    { what: "", ours: "", peer: against("hand-written JAX", peer("solve_jax"), field.seconds) },
+    faster(2, "hand-written JAX", peer("solve_jax"), field.seconds),
     {
       what: "Solve the kicked oscillator",
       ours: `${duration(mass.seconds)} at ${small(massError)}`,
@@ -45,7 +29,7 @@ export const solve: Job = async (page) => {
 };
 
 export const stripes: Job = async (page) => {
-  const { seconds, solution } = await simulate(page, "stripes.toml", 4);
+  const { seconds, solution } = await simulate(page, reference("stripes.toml"), 6);
   const exact = numbers(reference("stripes-U-at-20.txt"), /\s+/).flat();
   const ours = solution.slice(-exact.length).map((row) => row[3]);
   const mean = exact.reduce((sum, value) => sum + value) / exact.length;
@@ -61,6 +45,6 @@ export const stripes: Job = async (page) => {
       target: "faster, error ≤ 2e-3",
       met: seconds < pyPde.seconds && error <= 2e-3,
     },
-    { what: "", ours: "", peer: against("hand-written JAX, 32 bits", peer("stripes_jax"), seconds) },
+    faster(2, "hand-written JAX, 32 bits", peer("stripes_jax"), seconds),
   ];
 };

@@ -26,8 +26,8 @@ export const learn: Job = async (page) => {
       what: "Learn U²V to 1e-4, median of 5 seeds",
       ours: duration(seconds),
       peer: against("hand-written JAX", jax, seconds),
-      target: "2× faster",
-      met: 2 * seconds <= jax.seconds,
+      target: "5× faster",
+      met: 5 * seconds <= jax.seconds,
     },
     {
       what: "Its worst final loss",
@@ -59,6 +59,24 @@ export const smooth: Job = async (page) => {
   return rows;
 };
 
+export const together: Job = async (page) => {
+  const model = reference("stripes.toml").replaceAll("U^2*V", "g");
+  await open(page, `${model}[terms]\ng = "U^2*V"\n[[learn.networks]]\ninputs = ["U", "V"]\noutputs = ["g"]\n`);
+  const rates = await repeat(3, (seed) =>
+    page.evaluate(async (seed) => {
+      const training = window.lacuna.learn({ seed });
+      await new Promise((done) => setTimeout(done, 100));
+      [...document.querySelectorAll<HTMLElement>("[role=tab]")].find((tab) => tab.textContent === "Explore")?.click();
+      await new Promise((done) => setTimeout(done, 200));
+      const [before, start] = [await window.lacuna.status(), performance.now()];
+      await training;
+      return (1000 * ((await window.lacuna.status()).frames - before.frames)) / (performance.now() - start);
+    }, seed),
+  );
+  const rate = Math.round(median(rates));
+  return [{ what: "A 256² pattern while a network trains", ours: `${rate} frames/s`, target: "60 frames/s", met: rate >= 60 }];
+};
+
 export const patterns: Job = async (page) => {
   const rows: Row[] = [];
   for (const { name, text } of presets().filter(({ text }) => /^group = "Brusselator"/m.test(text) && /^live = true/m.test(text))) {
@@ -83,27 +101,24 @@ function trained(weights: number[]): string {
 
 export const gradient: Job = async (page) => {
   const diffrax = peer("oscillator_gradient_diffrax");
-  const rows: Row[] = [];
-  // The target is judged at the tolerance that gives Diffrax's accuracy. Its own tolerance gives us far more.
-  for (const tolerance of ["1e-5", "1e-6"]) {
-    const model = reference("kicked-oscillator.toml").replace("[time]", `[time]\ntolerance = ${tolerance}`);
-    await openPaused(page, model + trained(diffrax.weights ?? []));
-    const runs = await repeat(5, () => page.evaluate(() => window.lacuna.gradient()));
-    const exact = runs[0].finite_difference;
-    const methods = runs[0].methods.map(({ method, value = NaN }, index) => ({
-      method,
-      error: Math.abs(value / exact - 1),
-      seconds: Math.min(...runs.map((run) => run.methods[index].seconds ?? Infinity)),
-    }));
-    const [{ method, error, seconds }] = methods.sort((a, b) => a.seconds - b.seconds);
-    // Diffrax's mean leaves out the first of the 101 samples, where the error is zero.
-    const theirs = { ...diffrax, error: Math.abs(((diffrax.sum ?? NaN) * 100) / 101 / exact - 1) };
-    rows.push({
-      what: `Oscillator gradient, tolerance ${tolerance}: ${method}`,
+  await openPaused(page, reference("kicked-oscillator.toml") + trained(diffrax.weights ?? []));
+  const runs = await repeat(5, () => page.evaluate(() => window.lacuna.gradient()));
+  const exact = runs[0].finite_difference;
+  const methods = runs[0].methods.map(({ method, value = NaN }, index) => ({
+    method,
+    error: Math.abs(value / exact - 1),
+    seconds: Math.min(...runs.map((run) => run.methods[index].seconds ?? Infinity)),
+  }));
+  const [{ method, error, seconds }] = methods.sort((a, b) => a.seconds - b.seconds);
+  // Diffrax's mean leaves out the first of the 101 samples, where the error is zero.
+  const theirs = { ...diffrax, error: Math.abs(((diffrax.sum ?? NaN) * 100) / 101 / exact - 1) };
+  return [
+    {
+      what: `Oscillator gradient: ${method}`,
       ours: `${duration(seconds)} at ${small(error)}`,
       peer: against("Diffrax", theirs, seconds),
-      ...(rows.length === 0 && { target: "2× faster", met: 2 * seconds <= diffrax.seconds && error <= 2 * theirs.error }),
-    });
-  }
-  return rows;
+      target: "5× faster",
+      met: 5 * seconds <= diffrax.seconds && error <= 2 * theirs.error,
+    },
+  ];
 };
