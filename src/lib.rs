@@ -24,5 +24,7 @@ pub mod cli;
 
 pub mod worker;
 
+pub mod lesson;
+
 #[cfg(target_arch = "wasm32")]
 pub mod ui;

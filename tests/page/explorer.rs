@@ -9,7 +9,7 @@ use lacuna::{
 
 use crate::{DECAY, PATTERN};
 
-fn show(model: &str, time: f64) -> Show {
+pub fn show(model: &str, time: f64) -> Show {
     Show { model: model.into(), time, hoped: time, ..Show::default() }
 }
 
@@ -29,7 +29,7 @@ fn frame(show: Show) -> Frame {
     frames(&mut Explorer::default(), [show]).pop().unwrap()
 }
 
-fn stability(show: Show) -> Stability {
+pub fn stability(show: Show) -> Stability {
     match replies(&mut Explorer::default(), [Request::Show(show)]).pop() {
         Some(Reply::Stability(stability)) => stability,
         _ => panic!("the last reply is the finished survey"),

@@ -1,8 +1,11 @@
 //! The parts of the page that need no browser.
 
+mod claims;
 mod edit;
 mod explorer;
+mod lessons;
 mod timeline;
+mod trainer;
 mod typeset;
 
 /// A live pattern that is small enough to solve many times.

@@ -29,6 +29,11 @@ pub enum Request {
         model: String,
         subject: Subject,
     },
+    /// Gives the job just begun the result that it had before, in place of training.
+    Restore {
+        file: String,
+        record: String,
+    },
 }
 
 /// All that a result depends on. The same job always gives the same result.
@@ -89,7 +94,7 @@ pub enum News {
     Progress(Vec<Step>, Box<Figures>),
     Trained(Outcome),
     Found(Findings),
-    /// The report, as JSON.
+    /// The report, as JSON. A restored result has none.
     Finished(String),
     Compared(Comparison),
     Differenced(Reference),
@@ -146,4 +151,6 @@ pub struct Outcome {
     pub file: String,
     /// Why no formula is being looked for, if one should be.
     pub no_search: Option<String>,
+    /// With `file`, what [`Request::Restore`] needs.
+    pub record: String,
 }

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod gradients;
+mod kept;
 mod messages;
 mod runs;
 mod session;
@@ -37,6 +38,7 @@ pub struct Training {
     table: Option<Result<Table, DataError>>,
     serial: u32,
     next: Option<(Job, f64)>,
+    kept: Option<(String, String)>,
     session: Option<Session>,
     steps_allowed: u32,
     look: Look,
@@ -53,7 +55,9 @@ impl Service for Training {
             Request::Table(bytes) => self.file = Some(bytes),
             Request::Begin { serial, job, called } => {
                 (self.serial, self.next, self.session, self.steps_allowed) = (serial, Some((job, called)), None, 0);
+                self.kept = None;
             }
+            Request::Restore { file, record } => self.kept = Some((file, record)),
             Request::Advance(steps) => self.steps_allowed = self.steps_allowed.saturating_add(steps),
             Request::Pause => self.steps_allowed = 0,
             Request::Look(look) => self.look = look,
@@ -72,6 +76,11 @@ impl Service for Training {
             match Session::new(&job, self.table.as_ref(), called, tell) {
                 Ok(session) => self.session = Some(session),
                 Err(cause) => tell(News::Refused(cause.to_string())),
+            }
+        } else if let Some((file, record)) = self.kept.take() {
+            if let Some(Err(cause)) = self.session.as_mut().map(|session| session.restore(&file, &record, tell)) {
+                self.session = None;
+                tell(News::Refused(cause.to_string()));
             }
         } else if let Some((model, subject)) = self.question.take() {
             match Inquiry::new(&model, &subject) {

@@ -6,13 +6,14 @@ use web_time::{Instant, SystemTime};
 
 use super::{
     Figures, Job, Look, News, Outcome, Overview, Step, comparison,
+    kept::Trained,
     runs::{Prediction, probe_cell},
     source, term,
 };
 use crate::{
     data::{DataError, Dataset, Table},
     discover::{Candidate, Discovery, Findings},
-    learn::{Record, Report, Trainer},
+    learn::{Fit, Record, Report, Trainer},
     model::Model,
 };
 
@@ -28,6 +29,8 @@ pub struct Session {
     /// For each run, the cell whose course is traced.
     probes: Vec<usize>,
     trainer: Trainer,
+    /// A stored result, which stands in for the trainer's.
+    restored: Option<Trained>,
     seed: u64,
     phase: Phase,
     findings: Option<Findings>,
@@ -85,6 +88,7 @@ impl Session {
             data,
             probes,
             trainer,
+            restored: None,
             seed,
             phase: Phase::Training,
             findings: None,
@@ -105,7 +109,10 @@ impl Session {
                 self.trainer.step();
                 self.stamps.resize(self.trainer.history().len(), now() - self.called);
             }
-            Phase::Training => self.end_training(tell),
+            Phase::Training => {
+                let finish = self.trainer.finish().map(ToString::to_string).unwrap_or_default();
+                self.end_training(&Trained { fit: self.trainer.fit(), finish, steps: self.steps_from(0) }, tell);
+            }
             Phase::Searching(search) => {
                 let goes_on = search.step();
                 self.findings = Some(search.findings());
@@ -117,16 +124,36 @@ impl Session {
         }
     }
 
-    fn end_training(&mut self, tell: &mut dyn FnMut(News)) {
-        let fit = self.trainer.fit();
-        let search = (!fit.model.learn.networks.is_empty()).then(|| Discovery::new(&fit, &self.data, self.seed));
+    pub fn restore(&mut self, file: &str, record: &str, tell: &mut dyn FnMut(News)) -> Result<(), Box<dyn Error>> {
+        let trained = Trained::read(self.trainer.fit_at(0), file, record)?;
+        self.end_training(&trained, tell);
+        // The untrained state may have gone out already, and is the first of these steps too.
+        (self.restored, self.shown.prediction, self.shown.is_behind) = (Some(trained), None, true);
+        Ok(())
+    }
+
+    fn fit_at(&self, record: usize) -> Fit {
+        self.restored.as_ref().map_or_else(|| self.trainer.fit_at(record), |trained| trained.fit.clone())
+    }
+
+    fn steps_from(&self, first: usize) -> Vec<Step> {
+        match &self.restored {
+            Some(trained) => trained.steps[first..].to_vec(),
+            None => self.trainer.history()[first..].iter().map(step).collect(),
+        }
+    }
+
+    fn end_training(&mut self, trained: &Trained, tell: &mut dyn FnMut(News)) {
+        let fit = &trained.fit;
+        let search = (!fit.model.learn.networks.is_empty()).then(|| Discovery::new(fit, &self.data, self.seed));
         let mut fitted = self.whole.clone();
-        (fitted.parameters, fitted.learn) = (fit.model.parameters, fit.model.learn);
+        (fitted.parameters, fitted.learn) = (fit.model.parameters.clone(), fit.model.learn.clone());
         tell(News::Trained(Outcome {
-            finish: self.trainer.finish().map(ToString::to_string).unwrap_or_default(),
-            standard_errors: fit.standard_errors.into_iter().collect(),
+            finish: trained.finish.clone(),
+            standard_errors: fit.standard_errors.clone().into_iter().collect(),
             file: fitted.to_toml(),
             no_search: search.as_ref().and_then(|search| Some(search.as_ref().err()?.to_string())),
+            record: trained.record(),
         }));
         self.phase = search.and_then(Result::ok).map_or(Phase::Over, |search| Phase::Searching(Box::new(search)));
     }
@@ -138,21 +165,20 @@ impl Session {
         if !is_due && self.shown.look == Some(look) {
             return;
         }
-        let history = self.trainer.history();
-        let record = look.record.unwrap_or(usize::MAX).min(history.len() - 1);
-        let steps = history[self.shown.steps..].iter().map(step).collect();
-        self.shown.steps = history.len();
+        let steps = self.steps_from(self.shown.steps);
+        self.shown.steps += steps.len();
+        let record = look.record.unwrap_or(usize::MAX).min(self.shown.steps - 1);
         tell(News::Progress(steps, Box::new(self.figures(record, look))));
         if let Some(findings) = self.findings.clone().filter(|_| is_due) {
             tell(News::Found(findings));
         }
         if self.is_over() {
             if is_due {
-                tell(News::Finished(self.report()));
+                tell(News::Finished(if self.restored.is_some() { String::new() } else { self.report() }));
             }
             let compared = |look: Look| (look.run, look.candidate, look.trial);
             if is_due || self.shown.look.map(compared) != Some(compared(look)) {
-                let fit = self.trainer.fit_at(usize::MAX);
+                let fit = self.fit_at(usize::MAX);
                 let formula = self.candidate(look).map(|candidate| candidate.fit(&fit));
                 let run = look.run.min(self.data.runs.len() - 1);
                 tell(News::Compared(comparison::compare(
@@ -175,7 +201,7 @@ impl Session {
     }
 
     fn figures(&mut self, record: usize, look: Look) -> Figures {
-        let fit = self.trainer.fit_at(record);
+        let fit = self.fit_at(record);
         let formula = self.candidate(look).map(|candidate| candidate.apply(&fit.model));
         let run = look.run.min(self.data.runs.len() - 1);
         self.shown.prediction.take_if(|(known, _)| *known != (record, run));
