@@ -3,10 +3,13 @@
 use std::rc::Rc;
 
 use super::{
+    embedding::is_hidden,
+    keep::Work,
     learn,
-    parts::Pick,
+    parts::{Pick, prefers_stillness},
+    shell::Panel,
     state::{Playback, Session, State, Tab},
-    store::Store,
+    store::{Offer, Store},
 };
 use crate::{
     model::{Model, ModelError, Parameter, edit},
@@ -24,6 +27,7 @@ pub enum Action {
     Tab(Tab),
     Learn(learn::Settings),
     Gradient(Subject),
+    Lab(String),
     Editing(bool),
     /// Begins afresh with another model file.
     Open(String),
@@ -31,7 +35,8 @@ pub enum Action {
     Rewrite(String),
     /// The same, as part of typing: one step of Undo takes back a whole burst.
     Type(String),
-    Restore(Session),
+    /// Opens a project.
+    Restore(Box<Work>),
     Set(String, f64),
     Blank(Pick),
     Grid(Vec<usize>),
@@ -46,21 +51,41 @@ pub enum Action {
     Undo,
     Redo,
     Notify(String),
-    Dismiss,
+    Offer(Offer),
+    Panel(Option<Panel>),
 }
 
 impl Store {
-    pub(super) fn apply(&mut self, action: Action) -> Result<(), String> {
+    /// Acts, or changes nothing and returns the reason.
+    pub(super) fn act(&mut self, action: Action) -> Result<(), String> {
+        use Action::*;
+        let is_own =
+            matches!(action, Learn(_) | Rewrite(_) | Type(_) | Restore(_) | Set(..) | Blank(_) | Grid(_) | Brush(_));
+        match action {
+            Notify(_) | Offer(_) | Panel(_) => self.apply(action)?,
+            Tab(_) | Open(_) | Restore(_) | Blank(_) | Undo | Redo => self.go(|store| store.apply(action))?,
+            _ => self.apply(action).map(|()| self.keep_soon())?,
+        }
+        if is_own {
+            self.touch();
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, action: Action) -> Result<(), String> {
         match action {
             Action::Tab(tab) => self.state().tab = tab,
             Action::Learn(settings) => self.state().learn = settings,
             Action::Gradient(subject) => self.state().gradient = Some(subject),
+            Action::Lab(settings) => self.state().lab = settings,
             Action::Editing(editing) => self.state().editing = editing,
             Action::Open(text) => self.open(text)?,
             Action::Rewrite(text) => self.rewrite(text, None),
             Action::Type(text) => self.rewrite(text, Some("typing")),
-            Action::Restore(session) => self.replace(session)?,
+            Action::Restore(work) => self.take_up(*work)?,
             Action::Set(name, value) => self.set(&name, value)?,
+            // There would be no way back from the Learn tab.
+            Action::Blank(_) if is_hidden("tabs") && self.session.state.tab != Tab::Learn => {}
             Action::Blank(pick) => {
                 self.amend(edit::blank(&self.text, &pick.formula, pick.span))?;
                 self.state().tab = Tab::Learn;
@@ -87,25 +112,38 @@ impl Store {
             Action::Undo => self.travel(|store| store.history.undo(&store.session))?,
             Action::Redo => self.travel(|store| store.history.redo(&store.session))?,
             Action::Notify(message) => self.notice = Some(message.into()),
-            Action::Dismiss => self.notice = None,
+            Action::Offer(offer) => self.offer = Some(offer),
+            Action::Panel(panel) => self.panel = panel,
         }
         Ok(())
     }
 
-    fn state(&mut self) -> &mut State {
+    pub(super) fn state(&mut self) -> &mut State {
         Rc::make_mut(&mut self.session.state)
     }
 
-    fn open(&mut self, text: String) -> Result<(), String> {
+    pub(super) fn open(&mut self, text: String) -> Result<(), String> {
         let State { tab, editing, .. } = *self.session.state;
-        let state = Rc::new(State { model: text, tab, editing, ..State::default() });
+        let state =
+            Rc::new(State { model: text, tab, editing, lab: self.session.state.lab.clone(), ..State::default() });
         let playback = Playback { time: f64::MIN, reached: f64::MIN, ..Playback::default() };
-        self.replace(Session { state, playback })
+        self.replace(Session { state, playback, ..Session::default() })?;
+        self.leave_work();
+        Ok(())
+    }
+
+    /// Another model is another piece of work, unless it is part of a lesson.
+    fn leave_work(&mut self) {
+        if self.course.is_none() {
+            self.keeper.turn_page();
+        }
     }
 
     /// Takes up another session, in a way that Undo reverses.
-    fn replace(&mut self, session: Session) -> Result<(), String> {
+    pub(super) fn replace(&mut self, mut session: Session) -> Result<(), String> {
         let before = self.session.clone();
+        session.serial = before.serial + 1;
+        session.playback.playing &= !prefers_stillness();
         self.load(session)?;
         if self.player.scene.is_some() {
             self.history.record(&before, None);
@@ -117,6 +155,10 @@ impl Store {
         let Some(mut session) = to(self) else { return Ok(()) };
         let (state, present) = (Rc::make_mut(&mut session.state), &self.session.state);
         (state.tab, state.editing, state.learn) = (present.tab, present.editing, present.learn.clone());
+        state.lab.clone_from(&present.lab);
+        if session.serial != self.session.serial {
+            self.leave_work();
+        }
         self.load(session)
     }
 
@@ -140,7 +182,7 @@ impl Store {
         self.text = self.session.state.model.as_str().into();
     }
 
-    fn rewrite(&mut self, text: String, gesture: Option<&str>) {
+    pub(super) fn rewrite(&mut self, text: String, gesture: Option<&str>) {
         if self.history.record(&self.session, gesture) {
             self.player.leave_ghost();
         }

@@ -8,7 +8,10 @@ use wasm_bindgen_futures::{future_to_promise, spawn_local};
 use web_sys::{MessageEvent, Window};
 
 use super::{
-    gradient, learn, link,
+    embedding::is_embedded,
+    gradient,
+    keep::link,
+    learn,
     player::Outcome,
     state::Tab,
     store::{self, Action, Store},
@@ -54,7 +57,7 @@ async fn call(name: &str, first: JsValue, second: JsValue) -> Result<JsValue, St
             store::dispatch(Action::Tab(Tab::Gradients));
             gradient::gradient(first).await
         }
-        "link" => Ok(link::url().into()),
+        "link" => store::read(link::url).map(Into::into),
         "status" => Ok(status()),
         _ => Err(format!("there is no call “{name}”; there are {}", CALLS.join(", "))),
     }
@@ -96,8 +99,8 @@ fn status() -> JsValue {
 
 /// Answers `{ id, call, args }` from the embedding page with `{ id, result }` or `{ id, error }`.
 async fn answer(event: MessageEvent) {
-    let field = |name: &str| Reflect::get(&event.data(), &name.into()).unwrap_or_default();
-    let parent = gloo_utils::window().parent().ok().flatten();
+    let field = |name: &str| field(&event.data(), name);
+    let parent = gloo_utils::window().parent().ok().flatten().filter(|_| is_embedded());
     let embedder = parent.filter(|parent: &Window| event.source().is_some_and(|source| Object::is(&source, parent)));
     let (Some(embedder), Some(name)) = (embedder, field("call").as_string()) else { return };
     let arguments: Array = field("args").dyn_into().unwrap_or_default();
@@ -108,6 +111,10 @@ async fn answer(event: MessageEvent) {
     // A sandboxed page or a local file has no origin to name.
     let origin = Some(event.origin()).filter(|origin| origin.contains("://") && origin != "file://");
     let _ = embedder.post_message(&object([("id", field("id")), outcome]), origin.as_deref().unwrap_or("*"));
+}
+
+pub(super) fn field(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
 pub(super) fn object<'a>(entries: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsValue {

@@ -1,19 +1,38 @@
 //! Files in and out of the page. Nothing leaves the browser.
 
+use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
-use js_sys::Array;
+use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, File, HtmlAnchorElement, HtmlInputElement, Url};
+use web_sys::{Blob, DataTransfer, File, HtmlAnchorElement, HtmlInputElement, Url};
 use yew::prelude::*;
 
 use super::{
+    keep::{self, MOST_JSON_BYTES, PROJECT_ENDING},
+    learn,
+    lesson::{self, Course},
     state::Tab,
-    store::{Action, dispatch},
+    store::{Action, dispatch, update},
 };
-use crate::model::Model;
+use crate::{data::MAX_BYTES, lesson::MOST_BYTES, model::Model};
 
-const MOST_MODEL_BYTES: f64 = 16e6;
+#[wasm_bindgen]
+extern "C" {
+    type Response;
+
+    fn fetch(url: &str) -> Promise;
+    #[wasm_bindgen(method, getter)]
+    fn ok(this: &Response) -> bool;
+    #[wasm_bindgen(method)]
+    fn text(this: &Response) -> Promise;
+}
+
+/// One of the site's own files.
+pub async fn fetch_text(path: &str) -> Option<String> {
+    let response: Response = JsFuture::from(fetch(path)).await.ok()?.unchecked_into();
+    JsFuture::from(response.ok().then(|| response.text())?).await.ok()?.as_string()
+}
 
 /// Saves text among the user's downloads.
 pub fn download(name: &str, text: &str) {
@@ -38,7 +57,14 @@ pub async fn copy(text: &str) -> bool {
 /// A button that opens a model file.
 #[component]
 pub fn OpenModel() -> Html {
-    html! { <ChooseFile label="Open file" kind="Model file" accept=".toml,.txt" on_file={open_model} /> }
+    html! { <ChooseFile label="Open file" kind="Model file" accept=".toml,.txt" on_file={|file| open(file, Kind::Model)} /> }
+}
+
+/// A button that opens a file of any kind.
+#[component]
+pub fn OpenFile() -> Html {
+    let accept = ".lacuna,.md,.toml,.csv,.tsv,.txt,.dat";
+    html! { <ChooseFile label="Open a file…" kind="Project, lesson, model or table" {accept} on_file={open_any} /> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -70,22 +96,78 @@ pub fn ChooseFile(props: &ChooseProps) -> Html {
     }
 }
 
-pub fn open_model(file: File) {
-    spawn_local(async move { read_model(&file).await.map_or_else(|cause| dispatch(Action::Notify(cause)), open) });
+fn files_of(event: &Event) -> Option<DataTransfer> {
+    event.dyn_ref::<DragEvent>()?.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))
+}
+
+/// Has the whole page take a dropped file.
+pub fn accept_drops() {
+    for kind in ["dragover", "dragleave", "drop"] {
+        let options = EventListenerOptions::enable_prevent_default();
+        let listener = EventListener::new_with_options(&gloo_utils::window(), kind, options, move |event| {
+            let Some(transfer) = files_of(event) else { return };
+            event.prevent_default();
+            let _ = gloo_utils::body().toggle_attribute_with_force("data-dropping", kind == "dragover");
+            transfer.files().and_then(|files| files.get(0)).filter(|_| kind == "drop").into_iter().for_each(open_any);
+        });
+        listener.forget();
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Model,
+    Lesson,
+    Project,
+    Table,
+}
+
+/// A file's ending says what it is. Anything unknown is tried as a table.
+fn open_any(file: File) {
+    let name = file.name().to_lowercase();
+    // Some editors add this to whatever they save.
+    let name = name.trim_end_matches(".txt");
+    let kinds = [(".toml", Kind::Model), (".md", Kind::Lesson), (PROJECT_ENDING, Kind::Project)];
+    open(file, kinds.iter().find(|(ending, _)| name.ends_with(ending)).map_or(Kind::Table, |&(_, kind)| kind));
+}
+
+pub fn open_table(file: File) {
+    open(file, Kind::Table);
+}
+
+fn open(file: File, kind: Kind) {
+    dispatch(Action::Panel(None));
+    spawn_local(async move { read(file, kind).await.unwrap_or_else(|cause| dispatch(Action::Notify(cause))) });
+}
+
+async fn read(file: File, kind: Kind) -> Result<(), String> {
+    let name = file.name();
+    let (megabytes, advice) = match kind {
+        Kind::Model => (16, ", which is too large for a model file"),
+        Kind::Lesson => (MOST_BYTES / 1_000_000, ", which is too large for a lesson"),
+        Kind::Project => ((MAX_BYTES + MOST_JSON_BYTES) >> 20, ", which is too large for a project"),
+        Kind::Table => (MAX_BYTES >> 20, ". Thin or average its rows"),
+    };
+    if file.size() > (megabytes << 20) as f64 {
+        return Err(format!("{name} is over {megabytes} MB{advice}."));
+    }
+    let reading = if matches!(kind, Kind::Model | Kind::Lesson) { file.text() } else { file.array_buffer() };
+    let content = JsFuture::from(reading).await;
+    let content = content.map_err(|_| format!("{name} could not be read. Check that it is still there."))?;
+    let text = content.as_string().unwrap_or_default();
+    match kind {
+        Kind::Model => open_model(text),
+        Kind::Lesson => update(|store| lesson::open(store, Course::new(text.replace("\r\n", "\n"))))?,
+        Kind::Project => keep::open_project(&name, &Uint8Array::new(&content)),
+        Kind::Table => learn::take_table(name, Uint8Array::new(&content)),
+    }
+    Ok(())
 }
 
 /// A file with a mistake goes to the editor, where it can be mended.
-fn open(text: String) {
+fn open_model(text: String) {
     if Model::parse(&text).is_ok() {
         return dispatch(Action::Open(text));
     }
     [Action::Rewrite(text), Action::Tab(Tab::Explore), Action::Editing(true)].into_iter().for_each(dispatch);
-}
-
-async fn read_model(file: &File) -> Result<String, String> {
-    if file.size() > MOST_MODEL_BYTES {
-        return Err(format!("{} is over 16 MB, which is too large for a model file.", file.name()));
-    }
-    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    text.ok_or_else(|| format!("{} could not be read. Check that it is still there.", file.name()))
 }

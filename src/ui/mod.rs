@@ -3,17 +3,19 @@
 mod actions;
 mod api;
 mod editor;
+mod embedding;
 mod explore;
 mod export;
 pub mod files;
 mod gallery;
 mod gradient;
 mod history;
+mod keep;
 #[cfg(feature = "operators")]
 pub mod lab;
 mod lab_tab;
 mod learn;
-mod link;
+mod lesson;
 pub mod parts;
 mod player;
 mod scene;
@@ -24,10 +26,8 @@ pub mod store;
 
 pub fn start() {
     crate::worker::log_panics();
-    link::follow_address();
-    // Any update puts the first question to the solver.
-    store::update(|_| ());
+    keep::address::follow();
     api::install();
-    learn::accept_drops();
-    yew::Renderer::<shell::Shell>::new().render();
+    files::accept_drops();
+    shell::start();
 }

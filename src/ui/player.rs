@@ -161,7 +161,7 @@ impl Store {
 
     /// The request for a frame no earlier than `time`, and at the playhead if the worker is quick enough.
     pub(super) fn show(&self, serial: u32, time: f64) -> Show {
-        let Session { state, playback } = &self.session;
+        let Session { state, playback, .. } = &self.session;
         let (model, edits) = (state.model.clone(), playback.edits.to_vec());
         Show { serial, model, edits, probe: state.probe, time, hoped: playback.time, past_seen: None }
     }

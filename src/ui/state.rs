@@ -1,17 +1,19 @@
-//! Everything that the user has chosen. A link holds exactly this, and Undo goes back to it.
+//! Everything that the user has chosen. Links hold it, and Undo goes back to it.
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::learn;
+pub use crate::lesson::Tab;
 use crate::{solve::timeline::Edit, worker::training::Subject};
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Session {
     pub state: Rc<State>,
     pub playback: Playback,
+    /// How many had been opened before it.
+    pub serial: u32,
 }
 
 /// What changes only when the user acts.
@@ -30,6 +32,8 @@ pub struct State {
     pub probe: Option<[f64; 2]>,
     pub learn: learn::Settings,
     pub gradient: Option<Subject>,
+    /// The Operators tab's settings: the text of a JSON object, or empty.
+    pub lab: String,
 }
 
 /// The run, and where in it the page is.
@@ -47,28 +51,5 @@ pub struct Playback {
 impl Default for Playback {
     fn default() -> Self {
         Self { edits: Rc::default(), time: 0.0, reached: 0.0, playing: true, speed: 1.0 }
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tab {
-    #[default]
-    Explore,
-    Learn,
-    Gradients,
-    Operators,
-}
-
-impl Tab {
-    pub const ALL: &[Self] = &[Self::Explore, Self::Learn, Self::Gradients, Self::Operators];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Explore => "Explore",
-            Self::Learn => "Learn",
-            Self::Gradients => "Gradients",
-            Self::Operators => "Operators",
-        }
     }
 }

@@ -5,7 +5,6 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use gloo_timers::callback::Timeout;
 use wasm_bindgen::UnwrapThrowExt;
 use yew::prelude::*;
 
@@ -13,16 +12,16 @@ pub use super::actions::Action;
 use super::{
     gradient::Examiner,
     history::History,
-    learn::Learner,
-    link,
+    keep::Keeper,
+    learn::{Learner, Shared},
+    lesson::Course,
     player::Player,
+    shell::Panel,
     state::{Playback, Session, State},
 };
 use crate::model::{Model, ModelError, gallery};
 
 const OPENING: &str = "labyrinth";
-/// How long after the last change the address bar is brought up to date.
-const KEEP_AFTER_MS: u32 = 800;
 
 thread_local! {
     static STORE: RefCell<Store> = RefCell::new(Store::new());
@@ -42,8 +41,28 @@ pub struct Store {
     pub player: Player,
     pub learner: Learner,
     pub examiner: Examiner,
+    pub course: Option<Shared<Course>>,
+    pub keeper: Keeper,
+    pub panel: Option<Panel>,
+    pub is_presenting: bool,
     pub notice: Option<AttrValue>,
-    keeping: Option<Timeout>,
+    pub offer: Option<Offer>,
+}
+
+/// A message with a button.
+#[derive(Clone, PartialEq)]
+pub struct Offer {
+    pub text: AttrValue,
+    pub label: &'static str,
+    pub accept: Callback<()>,
+    /// Otherwise it stays until it is answered.
+    pub is_passing: bool,
+}
+
+impl Offer {
+    pub fn new(text: impl Into<AttrValue>, label: &'static str, accept: impl Fn() + 'static) -> Self {
+        Self { text: text.into(), label, accept: Callback::from(move |()| accept()), is_passing: false }
+    }
 }
 
 /// What most components need. It does not change from frame to frame.
@@ -61,12 +80,16 @@ impl PartialEq for App {
 }
 
 impl Store {
+    pub fn opening_model() -> &'static str {
+        gallery::text(OPENING).unwrap_throw()
+    }
+
     fn new() -> Self {
-        let text = gallery::text(OPENING).unwrap_throw();
+        let text = Self::opening_model();
         let model = Rc::new(Model::parse(text).unwrap_throw());
         let playback = Playback { time: model.time.start, reached: model.time.start, ..Playback::default() };
         Self {
-            session: Session { state: Rc::new(State { model: text.into(), ..State::default() }), playback },
+            session: Session { state: Rc::new(State { model: text.into(), ..State::default() }), playback, serial: 0 },
             base: model.clone(),
             model,
             text: text.into(),
@@ -75,17 +98,20 @@ impl Store {
             player: Player::new(),
             learner: Learner::default(),
             examiner: Examiner::default(),
+            course: None,
+            keeper: Keeper::new(),
+            panel: None,
+            is_presenting: false,
             notice: None,
-            keeping: None,
+            offer: None,
         }
     }
 
-    /// Acts, or changes nothing and returns the reason.
-    pub(super) fn act(&mut self, action: Action) -> Result<(), String> {
-        if !matches!(action, Action::Notify(_) | Action::Dismiss) {
-            self.keeping = Some(Timeout::new(KEEP_AFTER_MS, link::keep));
+    /// If the attempt fails, the page says why.
+    pub fn report(&mut self, attempt: impl FnOnce(&mut Self) -> Result<(), String>) {
+        if let Err(cause) = attempt(self) {
+            self.notice = Some(cause.into());
         }
-        self.apply(action)
     }
 
     fn app(&self) -> App {
@@ -95,11 +121,7 @@ impl Store {
 
 /// Acts for the user. If that fails, the page says why.
 pub fn dispatch(action: Action) {
-    update(|store| {
-        if let Err(cause) = store.act(action) {
-            store.notice = Some(cause.into());
-        }
-    });
+    update(|store| store.report(|store| store.act(action)));
 }
 
 pub(super) fn update<T>(change: impl FnOnce(&mut Store) -> T) -> T {

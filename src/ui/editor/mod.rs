@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+pub use self::text::text_box;
 use super::{
     files::{OpenModel, download},
     parts::saving::file_stem,

@@ -21,7 +21,7 @@ pub(super) fn Text(Props { draft }: &Props) -> Html {
 }
 
 /// A text area over a copy of its text. The copy gives it its height, and carries the underline.
-pub(super) fn text_box(label: String, text: &str, wrong: Option<Range<usize>>, on_input: Callback<String>) -> Html {
+pub fn text_box(label: String, text: &str, wrong: Option<Range<usize>>, on_input: Callback<String>) -> Html {
     let pieces =
         wrong.clone().and_then(|span| Some((text.get(..span.start)?, text.get(span.clone())?, text.get(span.end..)?)));
     let (before, marked, after) = pieces.unwrap_or((text, "", ""));

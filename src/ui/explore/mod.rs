@@ -57,7 +57,7 @@ pub fn Explore() -> Html {
                         <p class="description">{&app.model.description}</p>
                     }
                     if app.model.space.is_some() {
-                        <section>
+                        <section class="brush">
                             <h2>{"Brush and grid"}</h2>
                             <BrushControls brush={brush.clone()} />
                             <GridChoice />

@@ -2,11 +2,11 @@
 
 use yew::prelude::*;
 
-use super::{adjust, table};
+use super::{adjust, change, table};
 use crate::ui::{
-    files::ChooseFile,
+    files::{self, ChooseFile},
     parts::{Choice, Slider},
-    store::{update, use_app, use_store},
+    store::{use_app, use_store},
 };
 
 #[component]
@@ -17,7 +17,7 @@ pub fn Data() -> Html {
     let recipe = &app.state.learn.data;
     let in_use = upload.as_ref().filter(|upload| upload.in_use);
     let switch = |to_table: bool| {
-        move |_| update(|store| store.learner.upload.iter_mut().for_each(|upload| upload.in_use = to_table))
+        move |_| change(|store| store.learner.upload.iter_mut().for_each(|upload| upload.in_use = to_table))
     };
     let runs = in_use.zip(preview).filter(|(_, preview)| preview.runs.len() > 1).map(|(upload, preview)| {
         let names = preview.runs.iter().map(|name| format!("Only {name}"));
@@ -27,7 +27,7 @@ pub fn Data() -> Html {
     });
     let samples = recipe.samples.or(made).unwrap_or_default() as f64;
     html! {
-        <section>
+        <section class="settings">
             <h2>{"Data"}</h2>
             <div class="pair">
                 <button aria-pressed={in_use.is_none().to_string()} onclick={switch(false)}>{"Simulated"}</button>
@@ -35,7 +35,7 @@ pub fn Data() -> Html {
                     <button aria-pressed={upload.in_use.to_string()} onclick={switch(true)}><span>{&upload.name}</span></button>
                 }
                 <ChooseFile label={if upload.is_some() { "Another…" } else { "Your table…" }} kind="Table file"
-                    accept=".csv,.tsv,.txt,.dat" on_file={table::take_file} />
+                    accept=".csv,.tsv,.txt,.dat" on_file={files::open_table} />
             </div>
             if in_use.is_none() {
                 <Slider label="Noise, %" value={100.0 * recipe.noise} min={0.0} max={20.0} step={0.1}

@@ -3,8 +3,10 @@
 //! A job always gives the same result, so a restarted worker needs only to be asked again.
 
 use futures_channel::oneshot;
+use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
 
-use super::Shared;
+use super::{Shared, Training};
 use crate::{
     discover::Findings,
     learn::Settings,
@@ -35,14 +37,17 @@ pub struct Learner {
     pub upload: Option<Upload>,
     /// Model files that were made from the result, and so do not put it out of date.
     pub adopted: Vec<String>,
+    /// What a link or saved work brought, for as long as it is the job in hand.
+    pub restored: Option<Training>,
     pub view: View,
 }
 
-/// The user's table. It stays in this page, and out of links.
-#[derive(Clone, PartialEq)]
+/// The user's table. It stays in this browser, unless the user puts it in a link or a project file.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Upload {
     pub name: String,
-    pub bytes: Shared<Vec<u8>>,
+    #[serde(skip)]
+    pub bytes: Shared<Uint8Array>,
     pub reading: Reading,
     pub in_use: bool,
 }
@@ -52,6 +57,8 @@ pub struct View {
     pub job: Option<(Shared<Job>, Shared<Model>)>,
     pub running: bool,
     pub finished: bool,
+    /// A stored result has the last weights only.
+    pub is_restored: bool,
     pub look: Look,
     pub preview: Option<Shared<Preview>>,
     pub refusal: Option<String>,
@@ -91,30 +98,32 @@ impl Store {
 
     /// Keeps the untrained figures in step with the settings. A result stays, unless it is about something else.
     pub(super) fn follow_settings(&mut self) {
+        self.begin_restored();
         let Some((job, model)) = self.learner.view.job.clone() else { return self.begin() };
         if !self.is_out_of_date() {
             return;
         }
-        let has_same_states =
-            model.states.iter().map(|state| &state.name).eq(self.model.states.iter().map(|state| &state.name));
-        if let Some(upload) = self.learner.upload.as_mut().filter(|_| !has_same_states) {
+        if let Some(upload) = self.learner.upload.as_mut().filter(|_| !has_same_states(&model, &self.model)) {
             upload.reading.matching = None;
             // A table that suited another model is put aside. One that did not may be meant for this one.
             let did_suit = reading(&job).is_some_and(|read| read.file == upload.reading.file)
                 && self.learner.view.refusal.is_none();
             upload.in_use &= !did_suit || model.title == self.model.title;
         }
-        let is_same_subject = has_same_states
-            && model.title == self.model.title
-            && unknowns(&model) == unknowns(&self.model)
-            && reading(&job) == reading(&self.wanted_job());
-        if !(is_same_subject && self.learner.view.has_begun()) {
+        if !(self.is_same_subject(&job, &model) && self.learner.view.has_begun()) {
             self.begin();
         }
     }
 
+    pub(super) fn is_same_subject(&self, job: &Job, model: &Model) -> bool {
+        has_same_states(model, &self.model)
+            && model.title == self.model.title
+            && unknowns(model) == unknowns(&self.model)
+            && reading(job) == reading(&self.wanted_job())
+    }
+
     /// Readies the wanted job, untrained.
-    pub(super) fn begin(&mut self) {
+    pub fn begin(&mut self) {
         let job = self.wanted_job();
         let (learner, old) = (&mut self.learner, &self.model);
         let last = std::mem::take(&mut learner.view);
@@ -146,13 +155,14 @@ impl Store {
             }
         }
         view.job = Some((job.into(), model));
-        (learner.view, learner.called, learner.last_heard) = (view, training::now(), training::now());
+        (learner.view, learner.restored) = (view, None);
         learner.answer(Err("the training was replaced by another".into()));
+        learner.called = training::now();
         learner.send_job();
     }
 
     /// Goes on with the job, or starts over if that is finished or out of date.
-    pub(super) fn train(&mut self) {
+    pub fn train(&mut self) {
         let view = &self.learner.view;
         if view.job.is_none() || view.finished || view.refusal.is_some() || self.is_out_of_date() {
             self.begin();
@@ -161,12 +171,16 @@ impl Store {
     }
 }
 
+fn has_same_states(one: &Model, other: &Model) -> bool {
+    one.states.iter().map(|state| &state.name).eq(other.states.iter().map(|state| &state.name))
+}
+
 fn unknowns(model: &Model) -> impl PartialEq {
     let networks = model.learn.networks.iter().map(|network| (&network.inputs, &network.outputs));
     (networks.collect::<Vec<_>>(), &model.learn.parameters)
 }
 
-fn reading(job: &Job) -> Option<&Reading> {
+pub(super) fn reading(job: &Job) -> Option<&Reading> {
     match &job.source {
         Source::Table { reading, .. } => Some(reading),
         Source::Simulated(_) => None,
@@ -190,7 +204,7 @@ impl Learner {
         self.send(&Request::Look(self.view.look));
     }
 
-    pub(super) fn take_table(&mut self, name: String, bytes: Vec<u8>) {
+    pub(super) fn take_table(&mut self, name: String, bytes: Uint8Array) {
         let file = self.upload.as_ref().map_or(0, |upload| upload.reading.file + 1);
         self.upload =
             Some(Upload { name, bytes: bytes.into(), reading: Reading { file, ..Reading::default() }, in_use: true });
@@ -221,8 +235,11 @@ impl Learner {
             self.file_sent = Some(upload.reading.file);
             self.send(&Request::Table(upload.bytes.to_vec()));
         }
-        self.serial += 1;
+        (self.serial, self.last_heard) = (self.serial + 1, training::now());
         self.send(&Request::Begin { serial: self.serial, job: Job::clone(&job), called: self.called });
+        if let Some((file, record)) = self.restored.as_ref().and_then(|kept| kept.result.clone()) {
+            self.send(&Request::Restore { file, record });
+        }
         self.look(|_| ());
     }
 
@@ -233,8 +250,20 @@ impl Learner {
         let view = &mut self.view;
         view.running |= view.outcome.take().is_some();
         (view.finished, view.findings, view.comparison) = (false, None, None);
+        self.catch_up(done);
+    }
+
+    pub(super) fn catch_up(&mut self, steps: u32) {
         self.send_job();
-        self.send(&Request::Advance(if self.view.running { u32::MAX } else { done }));
+        self.send(&Request::Advance(if self.view.running { u32::MAX } else { steps }));
+    }
+
+    /// Forgets the job and the table, for those of another piece of work.
+    pub(super) fn start_over(&mut self, upload: Option<Upload>, restored: Option<Training>) {
+        self.answer(Err("other work was opened".into()));
+        // A busy worker might not hear for seconds.
+        let bridge = self.bridge.take().filter(|_| !self.view.running);
+        *self = Self { bridge, serial: self.serial + 1, called: training::now(), upload, restored, ..Self::default() };
     }
 
     fn refuse(&mut self, cause: String) {
@@ -273,7 +302,13 @@ fn hear(store: &mut Store, notice: Notice<Reply>) {
     let learner = &mut store.learner;
     learner.last_heard = training::now();
     match notice {
-        Notice::Reply(Reply { serial, news }) if serial == learner.serial => learner.take(news),
+        Notice::Reply(Reply { serial, news }) if serial == learner.serial => {
+            let is_result = matches!(news, News::Trained(_)) && !learner.view.is_restored;
+            learner.take(news);
+            if is_result {
+                store.keep_soon();
+            }
+        }
         Notice::Reply(_) => {}
         Notice::Restarted => {
             learner.replay();

@@ -5,6 +5,7 @@ mod data;
 mod fields;
 mod formulas;
 mod headline;
+mod kept;
 mod ladder;
 mod later;
 mod learner;
@@ -22,12 +23,15 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use self::{later::later, learner::View};
 pub use self::{
-    learner::{Learner, PATIENCE_SECONDS},
+    kept::Training,
+    learner::{Learner, PATIENCE_SECONDS, Upload},
     shared::Shared,
-    table::accept_drops,
+    switches::tick,
+    table::take_table,
+    transport::{toggle_training, train_one_step},
 };
+use self::{later::later, learner::View};
 use super::{
     parts::{Choice, Equations},
     store::{self, Action, Store, dispatch, update, use_app, use_store},
@@ -106,7 +110,7 @@ fn Stage() -> Html {
             if is_out_of_date {
                 <div class="banner row spread" role="status">
                     <span><b>{"Out of date."}</b>{" The model or the settings have changed since this was trained."}</span>
-                    <button onclick={|_| update(Store::train)}>{"Train on the new ones"}</button>
+                    <button onclick={|_| change(Store::train)}>{"Train on the new ones"}</button>
                 </div>
             }
             if let Some(cause) = &view.refusal {
@@ -124,6 +128,14 @@ fn adjust(change: impl FnOnce(&mut Settings)) {
     let mut settings = store::app().state.learn.clone();
     change(&mut settings);
     dispatch(Action::Learn(settings));
+}
+
+/// Changes the training or the table, which are saved with the rest of the work.
+fn change<T>(act: impl FnOnce(&mut Store) -> T) -> T {
+    update(|store| {
+        store.touch();
+        act(store)
+    })
 }
 
 fn look(change: impl FnOnce(&mut Look)) {
@@ -154,9 +166,9 @@ pub async fn learn(options: JsValue) -> Result<JsValue, String> {
         let seed = whole.ok_or("seed must be a whole number, zero or more")?;
         adjust(|settings| settings.training.seed = seed as u64);
     }
-    let report = update(|store| {
+    let report = change(|store| {
         match data {
-            Some(text) => store.learner.take_table("Given table".into(), text.into_bytes()),
+            Some(text) => store.learner.take_table("Given table".into(), text.as_bytes().into()),
             None => store.learner.upload.iter_mut().for_each(|upload| upload.in_use = false),
         }
         store.begin();

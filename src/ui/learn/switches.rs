@@ -10,7 +10,7 @@ use crate::{
     network::Activation,
     ui::{
         parts::{Choice, Slider, number},
-        store::{App, Store, update},
+        store::{App, Store},
     },
 };
 
@@ -27,14 +27,14 @@ pub fn switches(app: &App) -> Html {
         let pressed = recipe == *now;
         let onclick = move |_| {
             set(|settings| settings.clone_from(&recipe));
-            update(Store::train);
+            super::change(Store::train);
         };
         html! { <button aria-pressed={pressed.to_string()} {title} {onclick}>{label}</button> }
     };
     let has_networks = !app.model.learn.networks.is_empty();
     let limit = |limit: Option<usize>| limit.map_or("Automatic".into(), |limit| limit.to_string());
     html! {
-        <section>
+        <section class="settings">
             <h2>{"Training"}</h2>
             <div class="pair">
                 {recipe("Default recipe", "Picks the methods for you", Settings::default())}

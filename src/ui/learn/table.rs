@@ -3,66 +3,28 @@
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{ClipboardEvent, DataTransfer, File};
+use web_sys::{ClipboardEvent, Element};
 use yew::prelude::*;
 
 use crate::{
-    data::{MAX_BYTES, Role},
+    data::Role,
     ui::{
-        files,
         parts::{Choice, nothing},
         state::Tab,
-        store::{Action, dispatch, update, use_app, use_store},
+        store::{Action, dispatch, use_app, use_store},
     },
     worker::training::Reading,
 };
 
 const MOST_COLUMNS: usize = 60;
 
-pub fn take_file(file: File) {
-    spawn_local(async move {
-        let name = file.name();
-        if file.size() > MAX_BYTES as f64 {
-            return dispatch(Action::Notify(format!(
-                "{name} is over {} MB. Thin or average its rows.",
-                MAX_BYTES >> 20
-            )));
-        }
-        match JsFuture::from(file.array_buffer()).await {
-            Ok(bytes) => {
-                update(|store| store.learner.take_table(name, Uint8Array::new(&bytes).to_vec()));
-                dispatch(Action::Tab(Tab::Learn));
-            }
-            Err(_) => dispatch(Action::Notify(format!("{name} could not be read. Check that it is still there."))),
-        }
-    });
-}
-
-fn files_of(event: &Event) -> Option<DataTransfer> {
-    event.dyn_ref::<DragEvent>()?.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))
-}
-
-/// Has the whole page take a dropped file: a model by its ending, and anything else as a table.
-pub fn accept_drops() {
-    for kind in ["dragover", "dragleave", "drop"] {
-        let options = EventListenerOptions::enable_prevent_default();
-        let listener = EventListener::new_with_options(&gloo_utils::window(), kind, options, move |event| {
-            let Some(transfer) = files_of(event) else { return };
-            event.prevent_default();
-            let _ = gloo_utils::body().toggle_attribute_with_force("data-dropping", kind == "dragover");
-            match transfer.files().and_then(|files| files.get(0)).filter(|_| kind == "drop") {
-                Some(file) if file.name().ends_with(".toml") => files::open_model(file),
-                Some(file) => take_file(file),
-                None => {}
-            }
-        });
-        listener.forget();
-    }
+pub fn take_table(name: String, bytes: Uint8Array) {
+    super::change(|store| store.learner.take_table(name, bytes));
+    dispatch(Action::Tab(Tab::Learn));
 }
 
 pub fn reread(change: impl FnOnce(&mut Reading)) {
-    update(|store| store.learner.upload.as_mut().map(|upload| change(&mut upload.reading)));
+    super::change(|store| store.learner.upload.as_mut().map(|upload| change(&mut upload.reading)));
 }
 
 /// While this is on show, a table can be pasted anywhere. The box is for phones, which paste only into one.
@@ -75,9 +37,11 @@ pub fn PasteBox() -> Html {
                 .dyn_ref()
                 .and_then(ClipboardEvent::clipboard_data)
                 .and_then(|data| data.get_data("text/plain").ok());
-            if let Some(text) = text.filter(|text| text.trim().contains(['\n', '\r'])) {
+            let target = event.target_dyn_into::<Element>();
+            let is_prose = target.is_some_and(|target| target.matches("textarea:not(.paste)").unwrap_or(false));
+            if let Some(text) = text.filter(|text| text.trim().contains(['\n', '\r']) && !is_prose) {
                 event.prevent_default();
-                update(|store| store.learner.take_table("Pasted table".into(), text.into_bytes()));
+                take_table("Pasted table".into(), text.as_bytes().into());
             }
         });
         move || drop(paste)

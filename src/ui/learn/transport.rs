@@ -3,10 +3,10 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{learner::View, look};
+use super::{change, learner::View, look};
 use crate::ui::{
     parts::{Icon, with_digits},
-    store::{Store, update, use_store},
+    store::{Store, read, use_store},
 };
 
 #[component]
@@ -25,15 +25,14 @@ pub fn Transport() -> Html {
         let record = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
         look(|look| look.record = (record < last).then_some(record));
     };
-    let can_step = !view.running && !view.finished && view.refusal.is_none();
     let status = status(&view);
     html! {
         <div class="transport">
-            <button class="primary train" onclick={|_| toggle()}>{icon.html()}{label}</button>
-            {Icon::Step.button("One step", can_step, || update(|store| store.learner.advance(1)))}
-            {Icon::Reset.button("Reset training", view.has_begun() || view.finished, || update(Store::begin))}
+            <button class="primary train" onclick={|_| toggle_training()}>{icon.html()}{label}</button>
+            {Icon::Step.button("One step", can_step(&view), train_one_step)}
+            {Icon::Reset.button("Reset training", view.has_begun() || view.finished, || change(Store::begin))}
             <div class="track">
-                <input type="range" aria-label="Training history" aria-valuetext={status.clone()} disabled={last == 0}
+                <input type="range" aria-label="Training history" aria-valuetext={status.clone()} disabled={last == 0 || view.is_restored}
                     min="0" max={last.to_string()} value={record.to_string()}
                     style={format!("--filled: {}", record as f64 / last.max(1) as f64)} oninput={scrub} />
             </div>
@@ -42,8 +41,18 @@ pub fn Transport() -> Html {
     }
 }
 
-fn toggle() {
-    update(|store| if store.learner.view.running { store.learner.pause() } else { store.train() });
+fn can_step(view: &View) -> bool {
+    !view.running && !view.finished && view.refusal.is_none()
+}
+
+pub fn train_one_step() {
+    if read(|store| can_step(&store.learner.view)) {
+        change(|store| store.learner.advance(1));
+    }
+}
+
+pub fn toggle_training() {
+    change(|store| if store.learner.view.running { store.learner.pause() } else { store.train() });
 }
 
 fn status(view: &View) -> String {

@@ -13,6 +13,10 @@ pub enum Icon {
     Save,
     Open,
     Close,
+    Back,
+    Edit,
+    Delete,
+    Menu,
 }
 
 impl Icon {
@@ -27,6 +31,10 @@ impl Icon {
             Self::Save => ("M10 3.5V12M6.5 9 10 12.5 13.5 9M4.5 16h11", "none"),
             Self::Open => ("m5.5 8 4.5 4.5L14.5 8", "none"),
             Self::Close => ("m5.5 5.5 9 9m0-9-9 9", "none"),
+            Self::Back => ("M12 5.5 7.5 10l4.5 4.5", "none"),
+            Self::Edit => ("m4 16 .8-3.6L13 4.2 15.8 7l-8.2 8.2z", "none"),
+            Self::Delete => ("M4 6h12M8 6V4h4v2M5.5 6l.8 10h7.4l.8-10", "none"),
+            Self::Menu => ("M4 5.5h12M4 10h12M4 14.5h12", "none"),
         };
         html! { <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d={path} {fill} /></svg> }
     }

@@ -1,0 +1,211 @@
+//! The lesson that is open: where the student is in it, and what its steps do to the page.
+
+mod library;
+mod panel;
+mod writing;
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use wasm_bindgen_futures::spawn_local;
+
+pub use self::{library::Library, panel::LessonPanel};
+use super::{
+    files,
+    learn::{self, Shared},
+    state::{Playback, Session, State, Tab},
+    store::{Store, update},
+};
+use crate::{
+    lesson::{Choice, Lesson, Setup, Step},
+    model::ModelError,
+};
+
+/// The part of a link that belongs to a lesson.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Course {
+    pub text: String,
+    /// Its name, if it is one of ours and unchanged.
+    pub built_in: Option<String>,
+    /// None, until the first step has set up the page.
+    pub step: Option<usize>,
+    /// The choice made at each step, counted from one.
+    pub predictions: Vec<usize>,
+    pub is_writing: bool,
+    #[serde(skip)]
+    parsed: Option<Rc<Result<Lesson, ModelError>>>,
+}
+
+impl Course {
+    pub fn new(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    pub fn unbegun(&self) -> Self {
+        Self { built_in: self.built_in.clone(), ..Self::new(self.text.clone()) }
+    }
+
+    fn lesson(&self) -> Option<&Lesson> {
+        self.parsed.as_deref()?.as_ref().ok()
+    }
+
+    fn mistake(&self) -> Option<&ModelError> {
+        self.parsed.as_deref()?.as_ref().err()
+    }
+
+    /// Of the step on show.
+    fn index(&self) -> usize {
+        self.step.unwrap_or(0).min(self.lesson().map_or(0, |lesson| lesson.steps.len() - 1))
+    }
+
+    fn present(&self) -> Option<&Step> {
+        self.lesson()?.steps.get(self.index())
+    }
+
+    fn chosen(&self) -> Option<&Choice> {
+        self.present()?.choices.get(self.predictions.get(self.index())?.checked_sub(1)?)
+    }
+
+    /// Also of a lesson with a mistake further down.
+    pub fn title(&self) -> &str {
+        let first_line = self.text.trim_start().split('\n').next().unwrap_or_default();
+        first_line.strip_prefix('#').unwrap_or_default().trim()
+    }
+}
+
+/// Loads one of our lessons, and hands it on.
+pub fn fetch(name: &'static str, then: fn(&mut Store, Course) -> Result<(), String>) {
+    spawn_local(async move {
+        let course = load(name).await.ok_or("The lesson could not be loaded. Check the connection, and try again.");
+        update(|store| store.report(|store| then(store, course?)));
+    });
+}
+
+async fn load(name: &str) -> Option<Course> {
+    let text = files::fetch_text(&format!("lessons/{name}.md")).await?;
+    Some(Course { built_in: Some(name.into()), ..Course::new(text) })
+}
+
+/// Opens a lesson as a new piece of work.
+pub fn open(store: &mut Store, course: Course) -> Result<(), String> {
+    store.panel = None;
+    let is_own = course.built_in.is_none();
+    store.go(|store| store.start_lesson(course))?;
+    if is_own {
+        store.touch();
+    }
+    Ok(())
+}
+
+/// The page stays as it is, as a new piece of work.
+fn close() {
+    update(|store| {
+        if store.course.as_ref().is_some_and(|course| course.built_in.is_none()) && store.keeper.is_stored() {
+            store.notice = Some("The lesson is kept under Saved work, in the menu.".into());
+        }
+        store.report(|store| {
+            store.go(|store| {
+                store.keeper.turn_page();
+                store.resume(None)
+            })
+        });
+    });
+}
+
+/// Goes so many steps on or back, if there is a lesson to follow.
+pub fn turn(by: isize) {
+    update(|store| {
+        let course = store.course.as_ref().filter(|course| !course.is_writing);
+        let next = course.and_then(|course| {
+            course
+                .step?
+                .checked_add_signed(by)
+                .filter(|&next| course.lesson().is_some_and(|all| next < all.steps.len()))
+        });
+        next.into_iter().for_each(|step| store.report(|store| store.go(|store| store.show_step(step))));
+    });
+}
+
+impl Store {
+    pub fn start_lesson(&mut self, course: Course) -> Result<(), String> {
+        self.keeper.turn_page();
+        self.resume(Some(course))
+    }
+
+    /// Takes up a lesson where it was left. One with a mistake opens for writing.
+    pub fn resume(&mut self, course: Option<Course>) -> Result<(), String> {
+        self.course = None;
+        let Some(course) = course else { return Ok(()) };
+        let is_unbegun = course.step.is_none() && !course.is_writing;
+        self.set_course(course);
+        if is_unbegun { self.show_step(0) } else { Ok(()) }
+    }
+
+    fn set_course(&mut self, mut course: Course) {
+        course.parsed.get_or_insert_with(|| Rc::new(Lesson::parse(&course.text)));
+        course.is_writing |= course.mistake().is_some();
+        self.course = Some(Shared::from(course));
+    }
+
+    fn change_course(&mut self, change: impl FnOnce(&mut Course)) {
+        if let Some(mut course) = self.course.as_deref().cloned() {
+            change(&mut course);
+            self.set_course(course);
+        }
+    }
+
+    pub fn show_step(&mut self, index: usize) -> Result<(), String> {
+        let course = self.course.clone();
+        let Some(step) = course.as_ref().and_then(|course| course.lesson()?.steps.get(index)) else { return Ok(()) };
+        self.change_course(|course| course.step = Some(index));
+        step.setup.as_ref().map_or(Ok(()), |setup| self.set_up(setup))
+    }
+
+    fn set_up(&mut self, setup: &Setup) -> Result<(), String> {
+        let state = State {
+            model: setup.file().map_err(|error| error.cause)?.unwrap_or_else(|| self.text.to_string()),
+            tab: setup.tab,
+            learn: learn::Settings { training: setup.training.clone(), data: setup.data.clone() },
+            gradient: setup.gradient.clone(),
+            lab: if setup.operators.is_empty() { self.session.state.lab.clone() } else { setup.operators.clone() },
+            ..State::default()
+        };
+        let (edits, time) = (Rc::new(setup.edits.clone()), setup.time.unwrap_or(f64::MIN));
+        let playback = Playback { edits, time, reached: time, playing: setup.play, ..Playback::default() };
+        self.replace(Session { state: Rc::new(state), playback, ..Session::default() })?;
+        match &mut self.learner.upload {
+            Some(upload) => upload.in_use = setup.table,
+            None if setup.table => self.notice = Some("This step needs a table, and none came with the lesson.".into()),
+            None => {}
+        }
+        if setup.tab == Tab::Learn {
+            self.begin();
+            if setup.play {
+                self.train();
+            }
+        }
+        Ok(())
+    }
+
+    /// The step that would set the page up as it is now.
+    fn present_setup(&self) -> Setup {
+        let Session { state, playback, .. } = &self.session;
+        let (tab, is_moved) = (state.tab, playback.time > self.base.time.start);
+        let mut setup = Setup { model: Some(self.text.clone()), tab, ..Setup::default() };
+        match tab {
+            Tab::Explore => {
+                (setup.model, setup.edits) = (Some(state.model.as_str().into()), playback.edits.to_vec());
+                (setup.time, setup.play) = (is_moved.then_some(playback.time), playback.playing);
+            }
+            Tab::Learn => {
+                (setup.data, setup.training) = (state.learn.data.clone(), state.learn.training.clone());
+                setup.table = self.learner.upload.as_ref().is_some_and(|upload| upload.in_use);
+                setup.play = self.learner.view.has_begun();
+            }
+            Tab::Gradients => setup.gradient.clone_from(&state.gradient),
+            Tab::Operators => (setup.model, setup.operators) = (None, state.lab.clone()),
+        }
+        setup
+    }
+}
