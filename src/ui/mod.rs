@@ -1,6 +1,5 @@
 //! The page: small components over one state.
 
-mod actions;
 mod api;
 mod editor;
 mod embedding;
@@ -9,7 +8,6 @@ mod export;
 pub mod files;
 mod gallery;
 mod gradient;
-mod history;
 mod keep;
 #[cfg(feature = "operators")]
 pub mod lab;
@@ -20,7 +18,6 @@ pub mod parts;
 mod player;
 mod scene;
 mod shell;
-mod solvers;
 pub mod state;
 pub mod store;
 

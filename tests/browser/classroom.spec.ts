@@ -15,10 +15,12 @@ test("a lesson sets up the page, takes a prediction, and then answers", async ({
   await expect(page.getByText("Show the answer")).toHaveCount(0);
   await button(page, "Near zero").click();
   await button(page, "Train").click();
-  await finished(page);
+  await expect(page.getByText("The loss stopped falling")).toBeVisible();
+  await expect(page.locator(".progress")).toContainText("whole run");
   expect(await score(page, "Loss")).toBeGreaterThan(0.5 * (await score(page, "A flat line scores")));
   await page.getByText("Show the answer").click();
   await expect(page.getByText("Not what you predicted")).toBeVisible();
+  await expect(page.locator("[data-right]")).toHaveText("Near what a flat line scores");
 
   await button(page, "Next").click();
   await button(page, "Train").click();

@@ -40,8 +40,10 @@ const result = (request) =>
 
 /** @type {(works: IDBObjectStore, id: string) => Promise<Stored | undefined>} */
 const get = (works, id) => result(works.get(id));
-/** @type {(works: IDBObjectStore) => Promise<Stored[]>} */
-const getAll = (works) => result(works.getAll());
+/** @type {(works: IDBObjectStore) => IDBRequest<Stored[]>} */
+const requestAll = (works) => works.getAll();
+/** @param {IDBObjectStore} works */
+const getAll = (works) => result(requestAll(works));
 
 async function connect() {
   const opening = indexedDB.open("lacuna", 1);

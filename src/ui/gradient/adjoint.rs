@@ -7,9 +7,10 @@ use yew::prelude::*;
 
 use super::examiner::Answers;
 use crate::{
+    formula::extent,
     model::Model,
     ui::parts::{Axis, Chart, Ink, Mark, Series, nothing},
-    worker::training::{extent, now},
+    worker::training::now,
 };
 
 const REPLAY_SECONDS: f64 = 5.0;

@@ -158,5 +158,7 @@ async fn recall(place: Place) {
             return store.touch();
         }
         store.report(|store| store.take_up_saved(place.work, work).map(|()| store.write_address()));
+        // Undo would lead only to the address's version of the same work.
+        store.history.clear();
     });
 }

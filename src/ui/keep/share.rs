@@ -10,7 +10,7 @@ use super::{
     save_project,
 };
 use crate::lesson::CONTROLS;
-use crate::ui::{embedding, files, learn::tick, shell::button, store::read};
+use crate::ui::{embedding, files, learn::tick, lesson::Course, shell::button, store::read};
 
 /// Every browser opens a link of this many characters.
 const LONGEST_LINK: usize = 60_000;
@@ -40,7 +40,10 @@ fn fragment(mut work: Work, options: Options) -> Option<String> {
 pub fn Share() -> Html {
     let shown = use_memo((), |()| read(|store| (store.work(), store.title())));
     let (work, title) = &*shown;
-    let state = use_state(Options::default);
+    let state = use_state(|| Options {
+        with_table: work.lesson.as_ref().is_some_and(Course::needs_table),
+        ..Options::default()
+    });
     let options = Options { copied: "", ..*state };
     // `toggled` is how the options stand after a click.
     let option = |label: String, checked: bool, toggled: Options| {
@@ -69,6 +72,9 @@ pub fn Share() -> Html {
     let note = match &fragment {
         _ if state.copied == "refused" => "The browser refused. Select the text, and copy it yourself.",
         None => "This is too large for a link. Send a project file.",
+        Some(_) if work.lesson.as_ref().and_then(Course::mistake).is_some() => {
+            "The lesson has a mistake, so this link opens it for writing."
+        }
         Some(fragment) if fragment.len() > SHORT_LINK => {
             "It holds everything itself, so it is long. If a chat program cuts it short, send a project file."
         }

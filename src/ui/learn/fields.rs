@@ -6,8 +6,9 @@ use yew::prelude::*;
 
 use super::{later::later, learner::View, look, look_at, switches::tick};
 use crate::{
+    formula::extent,
     ui::parts::{Axis, Chart, Heatmap, Ink, Mark, Series, number, with_digits},
-    worker::training::{Fields, Overview, Point, Runs, Span, Trace, extent},
+    worker::training::{Fields, Overview, Point, Runs, Span, Trace},
 };
 
 /// A picture that spans less than this share of the whole run's scale is magnified.

@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Upload,
-    learner::{View, reading},
-};
+use super::{Upload, job::reading, learner::View};
 use crate::{
     model::Model,
     ui::{state::Tab, store::Store},

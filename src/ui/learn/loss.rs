@@ -4,8 +4,9 @@ use yew::prelude::*;
 
 use super::{learner::View, switches::describe};
 use crate::{
+    formula::extent,
     ui::parts::{Axis, Chart, Ink, Mark, Series},
-    worker::training::{Overview, Point, Step, extent},
+    worker::training::{Overview, Point, Step},
 };
 
 /// How far above the baseline the axis follows a loss.
@@ -41,5 +42,7 @@ pub fn chart(view: &View, overview: &Overview) -> Html {
         series.push(Series::new("", curve(&view.steps, |step| Some(step.loss))).ink(Ink::Accent).mark(Mark::Dots));
     }
     series.push(Series::new("", now).ink(Ink::Accent).mark(Mark::Marker));
-    html! { <Chart title="Loss" x={Axis::new("iteration").range(0.0, 1.03 * last)} {y} {series} /> }
+    // The names of several runs need room.
+    let class = classes!((view.earlier.len() > 1).then_some("crowded"));
+    html! { <Chart {class} title="Loss" x={Axis::new("iteration").range(0.0, 1.03 * last)} {y} {series} /> }
 }

@@ -5,6 +5,7 @@ mod data;
 mod fields;
 mod formulas;
 mod headline;
+mod job;
 mod kept;
 mod ladder;
 mod later;
@@ -18,7 +19,7 @@ mod transport;
 mod units;
 mod unknowns;
 
-use js_sys::{JSON, Number, Reflect};
+use js_sys::{JSON, Number};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -33,6 +34,7 @@ pub use self::{
 };
 use self::{later::later, learner::View};
 use super::{
+    api::field,
     parts::{Choice, Equations},
     store::{self, Action, Store, dispatch, update, use_app, use_store},
 };
@@ -159,7 +161,7 @@ fn look_at<'a>(
 
 /// `window.lacuna.learn({ data, seed })`
 pub async fn learn(options: JsValue) -> Result<JsValue, String> {
-    let option = |name: &str| Reflect::get(&options, &name.into()).ok().filter(|value| !value.is_null_or_undefined());
+    let option = |name: &str| Some(field(&options, name)).filter(|value| !value.is_null_or_undefined());
     let data = option("data").map(|data| data.as_string().ok_or("data must be the text of a table")).transpose()?;
     if let Some(seed) = option("seed") {
         let whole = seed.as_f64().filter(|value| *value >= 0.0 && Number::is_safe_integer(&seed));

@@ -11,8 +11,9 @@ use super::{
     look_at,
 };
 use crate::{
+    formula::extent,
     ui::parts::{Axis, Chart, Heatmap, Ink, Mark, Series, number, with_digits},
-    worker::training::{Misfit, Point, SIDE, TermPicture, extent},
+    worker::training::{Misfit, Point, SIDE, TermPicture},
 };
 
 pub fn pictures(view: &View, picture: &TermPicture) -> Html {

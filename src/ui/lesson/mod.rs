@@ -1,7 +1,8 @@
-//! The lesson that is open: where the student is in it, and what its steps do to the page.
+//! The lesson that is open: where the student is in it.
 
 mod library;
 mod panel;
+mod setup;
 mod writing;
 
 use std::rc::Rc;
@@ -12,12 +13,11 @@ use wasm_bindgen_futures::spawn_local;
 pub use self::{library::Library, panel::LessonPanel};
 use super::{
     files,
-    learn::{self, Shared},
-    state::{Playback, Session, State, Tab},
+    learn::Shared,
     store::{Store, update},
 };
 use crate::{
-    lesson::{Choice, Lesson, Setup, Step},
+    lesson::{Choice, Lesson, Step},
     model::ModelError,
 };
 
@@ -50,13 +50,21 @@ impl Course {
         self.parsed.as_deref()?.as_ref().ok()
     }
 
-    fn mistake(&self) -> Option<&ModelError> {
+    pub fn mistake(&self) -> Option<&ModelError> {
         self.parsed.as_deref()?.as_ref().err()
+    }
+
+    fn count(&self) -> usize {
+        self.lesson().map_or(0, |lesson| lesson.steps.len())
+    }
+
+    pub fn needs_table(&self) -> bool {
+        self.lesson().iter().flat_map(|lesson| &lesson.steps).flat_map(|step| &step.setup).any(|setup| setup.table)
     }
 
     /// Of the step on show.
     fn index(&self) -> usize {
-        self.step.unwrap_or(0).min(self.lesson().map_or(0, |lesson| lesson.steps.len() - 1))
+        self.step.unwrap_or(0).min(self.count().saturating_sub(1))
     }
 
     fn present(&self) -> Option<&Step> {
@@ -117,12 +125,8 @@ fn close() {
 pub fn turn(by: isize) {
     update(|store| {
         let course = store.course.as_ref().filter(|course| !course.is_writing);
-        let next = course.and_then(|course| {
-            course
-                .step?
-                .checked_add_signed(by)
-                .filter(|&next| course.lesson().is_some_and(|all| next < all.steps.len()))
-        });
+        let next =
+            course.and_then(|course| course.index().checked_add_signed(by).filter(|&next| next < course.count()));
         next.into_iter().for_each(|step| store.report(|store| store.go(|store| store.show_step(step))));
     });
 }
@@ -156,56 +160,8 @@ impl Store {
     }
 
     pub fn show_step(&mut self, index: usize) -> Result<(), String> {
-        let course = self.course.clone();
-        let Some(step) = course.as_ref().and_then(|course| course.lesson()?.steps.get(index)) else { return Ok(()) };
         self.change_course(|course| course.step = Some(index));
-        step.setup.as_ref().map_or(Ok(()), |setup| self.set_up(setup))
-    }
-
-    fn set_up(&mut self, setup: &Setup) -> Result<(), String> {
-        let state = State {
-            model: setup.file().map_err(|error| error.cause)?.unwrap_or_else(|| self.text.to_string()),
-            tab: setup.tab,
-            learn: learn::Settings { training: setup.training.clone(), data: setup.data.clone() },
-            gradient: setup.gradient.clone(),
-            lab: if setup.operators.is_empty() { self.session.state.lab.clone() } else { setup.operators.clone() },
-            ..State::default()
-        };
-        let (edits, time) = (Rc::new(setup.edits.clone()), setup.time.unwrap_or(f64::MIN));
-        let playback = Playback { edits, time, reached: time, playing: setup.play, ..Playback::default() };
-        self.replace(Session { state: Rc::new(state), playback, ..Session::default() })?;
-        match &mut self.learner.upload {
-            Some(upload) => upload.in_use = setup.table,
-            None if setup.table => self.notice = Some("This step needs a table, and none came with the lesson.".into()),
-            None => {}
-        }
-        if setup.tab == Tab::Learn {
-            self.begin();
-            if setup.play {
-                self.train();
-            }
-        }
-        Ok(())
-    }
-
-    /// The step that would set the page up as it is now.
-    fn present_setup(&self) -> Setup {
-        let Session { state, playback, .. } = &self.session;
-        let (tab, is_moved) = (state.tab, playback.time > self.base.time.start);
-        let mut setup = Setup { model: Some(self.text.clone()), tab, ..Setup::default() };
-        match tab {
-            Tab::Explore => {
-                (setup.model, setup.edits) = (Some(state.model.as_str().into()), playback.edits.to_vec());
-                (setup.time, setup.play) = (is_moved.then_some(playback.time), playback.playing);
-            }
-            Tab::Learn => {
-                (setup.data, setup.training) = (state.learn.data.clone(), state.learn.training.clone());
-                setup.table = self.learner.upload.as_ref().is_some_and(|upload| upload.in_use);
-                setup.play = self.learner.view.has_begun();
-            }
-            Tab::Gradients => setup.gradient.clone_from(&state.gradient),
-            Tab::Operators => (setup.model, setup.operators) = (None, state.lab.clone()),
-        }
-        setup
+        let course = self.course.clone();
+        course.as_ref().and_then(|course| course.present()?.setup.as_ref()).map_or(Ok(()), |setup| self.set_up(setup))
     }
 }

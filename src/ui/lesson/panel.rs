@@ -39,14 +39,14 @@ pub fn LessonPanel() -> Html {
 
 fn reading(course: &Course) -> Option<Html> {
     let lesson = course.lesson()?;
-    let (count, index, step, chosen) = (lesson.steps.len(), course.index(), course.present()?, course.chosen());
+    let (count, index, step, chosen) = (course.count(), course.index(), course.present()?, course.chosen());
     let (question, text) = match step.text.split_last().filter(|_| !step.choices.is_empty()) {
         Some((question, text)) => (Some(question), text),
         None => (None, &step.text[..]),
     };
     let choices = step.choices.iter().enumerate().map(|(place, choice)| {
         let pressed = course.predictions.get(index) == Some(&(place + 1));
-        html! { <button aria-pressed={pressed.to_string()} onclick={move |_| predict(index, place)}><span>{inline(&choice.text)}</span></button> }
+        html! { <button aria-pressed={pressed.to_string()} data-right={choice.is_right.then_some("")} onclick={move |_| predict(index, place)}><span>{inline(&choice.text)}</span></button> }
     });
     let again = move || update(|store| store.report(|store| store.go(|store| store.show_step(index))));
     let (label, next): (_, fn()) = if index + 1 < count {
@@ -82,10 +82,8 @@ fn reading(course: &Course) -> Option<Html> {
 
 /// What follows the prediction.
 fn sequel(step: &Step, chosen: Option<&Choice>) -> Html {
-    let right = step.choices.iter().find(|choice| choice.is_right);
-    let verdict = chosen.zip(right).map(|(chosen, right)| {
-        let words = if chosen.is_right { "You predicted it." } else { "Not what you predicted. The answer: " };
-        html! { <p><b>{words}</b>if !chosen.is_right { {inline(&right.text)} }</p> }
+    let verdict = chosen.filter(|_| step.choices.iter().any(|choice| choice.is_right)).map(|chosen| {
+        element("b", if chosen.is_right { "You predicted it." } else { "Not what you predicted." }.into())
     });
     html! {
         <div class="sequel">

@@ -5,9 +5,10 @@ use std::error::Error;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::{extent, source};
+use super::source;
 use crate::{
     data::Dataset,
+    formula::extent,
     gradient::{Differentiator, GradientError, Method, Outcome, Question},
     learn::{Settings, Trainer, small_run, synthetic},
     model::{Model, Time},

@@ -106,12 +106,6 @@ impl Service for Training {
     }
 }
 
-/// The least and the greatest of the finite values.
-pub fn extent(values: impl IntoIterator<Item = f64>) -> Point {
-    let finite = values.into_iter().filter(|value| value.is_finite());
-    finite.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
-}
-
 /// `count` values from `low` to `high`, both included.
 fn spread(low: f64, high: f64, count: usize) -> impl Iterator<Item = f64> + Clone {
     (0..count).map(move |index| low + (high - low) * (index as f64 / (count - 1) as f64))

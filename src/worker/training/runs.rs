@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Look, Point, Span, extent, spread};
+use super::{Look, Point, Span, spread};
 use crate::{
     data::{self, Dataset},
+    formula::extent,
     learn::{Fit, StartRule, grid::Probe},
     model::{Model, Space},
     solve,

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Point, Span, extent};
+use super::{Point, Span};
 use crate::{
     data::Dataset,
     formula::evaluate,
+    formula::extent,
     learn::{Fit, grid::is_picked},
     model::{Model, Network},
     network::{Mlp, Scale, Trace},

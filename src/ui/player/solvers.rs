@@ -5,7 +5,7 @@
 
 use gloo_timers::callback::Timeout;
 
-use super::store::{Store, update};
+use crate::ui::store::{Store, update};
 use crate::worker::{
     Bridge, Notice,
     explorer::{Reply, Request},
@@ -49,7 +49,7 @@ fn spawn_fast() -> Bridge<Request, Reply> {
 
 impl Store {
     /// Turns to the fast build now, whether or not it has caught up.
-    pub(super) fn use_fast_solver(&mut self) {
+    pub fn use_fast_solver(&mut self) {
         let solvers = &mut self.player.solvers;
         solvers.present = match std::mem::replace(&mut solvers.stage, Stage::Fast) {
             Stage::Compact { .. } => spawn_fast(),

@@ -3,14 +3,16 @@
 //! The page says what it wants to see and never how to get there, so a restarted worker needs only to be
 //! asked again. One question is open at a time, and the next is whatever is wanted by then.
 
+mod solvers;
+
 use std::rc::Rc;
 
 use futures_channel::oneshot;
 use gloo_render::{AnimationFrame, request_animation_frame};
 
+use self::solvers::Solvers;
 use super::{
     scene::Scene,
-    solvers::Solvers,
     state::{Session, Tab},
     store::{Store, update},
 };
@@ -32,7 +34,7 @@ pub type Outcome<T> = oneshot::Receiver<Result<T, String>>;
 type Promise<T> = oneshot::Sender<Result<T, String>>;
 
 pub struct Player {
-    pub(super) solvers: Solvers,
+    solvers: Solvers,
     pub scene: Option<Rc<Scene>>,
     /// Exact frames received since the page opened.
     pub frames: u64,
@@ -101,7 +103,7 @@ impl Player {
     }
 
     /// For a worker that has heard nothing yet.
-    pub(super) fn ask_again(&mut self) {
+    fn ask_again(&mut self) {
         self.question = None;
     }
 
@@ -160,13 +162,13 @@ impl Store {
     }
 
     /// The request for a frame no earlier than `time`, and at the playhead if the worker is quick enough.
-    pub(super) fn show(&self, serial: u32, time: f64) -> Show {
+    fn show(&self, serial: u32, time: f64) -> Show {
         let Session { state, playback, .. } = &self.session;
         let (model, edits) = (state.model.clone(), playback.edits.to_vec());
         Show { serial, model, edits, probe: state.probe, time, hoped: playback.time, past_seen: None }
     }
 
-    pub(super) fn hear(&mut self, notice: Notice<Reply>) {
+    fn hear(&mut self, notice: Notice<Reply>) {
         let player = &mut self.player;
         match notice {
             Notice::Reply(Reply::Frame(frame)) if frame.serial == player.serial => self.take_frame(*frame),

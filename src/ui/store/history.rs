@@ -1,6 +1,6 @@
 //! Undo and redo.
 
-use super::state::Session;
+use crate::ui::state::Session;
 
 const MOST_STEPS: usize = 200;
 /// Acts of one kind that follow each other this quickly, such as a drag or a typed word, are one step.
@@ -37,6 +37,10 @@ impl History {
     pub fn redo(&mut self, present: &Session) -> Option<Session> {
         self.gesture = None;
         self.future.pop().inspect(|_| self.past.push(present.clone()))
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::default();
     }
 
     /// Whether there is something to undo, and something to redo.

@@ -1,4 +1,8 @@
-//! The page's one store. Components read it through hooks, and change it only by [`dispatch`].
+//! The page's one store. Components read it through hooks, and change it by [`dispatch`] or [`update`].
+
+mod actions;
+mod changes;
+mod history;
 
 use std::{
     cell::RefCell,
@@ -8,13 +12,14 @@ use std::{
 use wasm_bindgen::UnwrapThrowExt;
 use yew::prelude::*;
 
-pub use super::actions::Action;
+pub use self::actions::Action;
+use self::history::History;
 use super::{
     gradient::Examiner,
-    history::History,
     keep::Keeper,
     learn::{Learner, Shared},
     lesson::Course,
+    parts::prefers_stillness,
     player::Player,
     shell::Panel,
     state::{Playback, Session, State},
@@ -87,7 +92,8 @@ impl Store {
     fn new() -> Self {
         let text = Self::opening_model();
         let model = Rc::new(Model::parse(text).unwrap_throw());
-        let playback = Playback { time: model.time.start, reached: model.time.start, ..Playback::default() };
+        let (time, playing) = (model.time.start, !prefers_stillness());
+        let playback = Playback { time, reached: time, playing, ..Playback::default() };
         Self {
             session: Session { state: Rc::new(State { model: text.into(), ..State::default() }), playback, serial: 0 },
             base: model.clone(),

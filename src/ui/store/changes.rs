@@ -1,128 +1,23 @@
-//! What each act of the user does to the session.
+//! The changes that actions make to the session: to the model, the run and the playhead.
 
 use std::rc::Rc;
 
-use super::{
-    embedding::is_hidden,
-    keep::Work,
-    learn,
-    parts::{Pick, prefers_stillness},
-    shell::Panel,
-    state::{Playback, Session, State, Tab},
-    store::{Offer, Store},
-};
+use super::Store;
 use crate::{
     model::{Model, ModelError, Parameter, edit},
-    solve::{
-        brush::Stroke,
-        timeline::{self, Change, Edit},
+    solve::timeline::{self, Change, Edit},
+    ui::{
+        parts::prefers_stillness,
+        state::{Playback, Session, State},
     },
-    worker::training::Subject,
 };
 
-/// Presses of Step that cross a model's span, unless its samples are closer.
-const STEPS_PER_SPAN: f64 = 100.0;
-
-pub enum Action {
-    Tab(Tab),
-    Learn(learn::Settings),
-    Gradient(Subject),
-    Lab(String),
-    Editing(bool),
-    /// Begins afresh with another model file.
-    Open(String),
-    /// Replaces the file by an edited one. If that has a mistake it is kept as a draft.
-    Rewrite(String),
-    /// The same, as part of typing: one step of Undo takes back a whole burst.
-    Type(String),
-    /// Opens a project.
-    Restore(Box<Work>),
-    Set(String, f64),
-    Blank(Pick),
-    Grid(Vec<usize>),
-    Brush(Stroke),
-    Probe([f64; 2]),
-    Feature(usize),
-    TogglePlay,
-    Step,
-    Reset,
-    Seek(f64),
-    Speed(f64),
-    Undo,
-    Redo,
-    Notify(String),
-    Offer(Offer),
-    Panel(Option<Panel>),
-}
-
 impl Store {
-    /// Acts, or changes nothing and returns the reason.
-    pub(super) fn act(&mut self, action: Action) -> Result<(), String> {
-        use Action::*;
-        let is_own =
-            matches!(action, Learn(_) | Rewrite(_) | Type(_) | Restore(_) | Set(..) | Blank(_) | Grid(_) | Brush(_));
-        match action {
-            Notify(_) | Offer(_) | Panel(_) => self.apply(action)?,
-            Tab(_) | Open(_) | Restore(_) | Blank(_) | Undo | Redo => self.go(|store| store.apply(action))?,
-            _ => self.apply(action).map(|()| self.keep_soon())?,
-        }
-        if is_own {
-            self.touch();
-        }
-        Ok(())
-    }
-
-    fn apply(&mut self, action: Action) -> Result<(), String> {
-        match action {
-            Action::Tab(tab) => self.state().tab = tab,
-            Action::Learn(settings) => self.state().learn = settings,
-            Action::Gradient(subject) => self.state().gradient = Some(subject),
-            Action::Lab(settings) => self.state().lab = settings,
-            Action::Editing(editing) => self.state().editing = editing,
-            Action::Open(text) => self.open(text)?,
-            Action::Rewrite(text) => self.rewrite(text, None),
-            Action::Type(text) => self.rewrite(text, Some("typing")),
-            Action::Restore(work) => self.take_up(*work)?,
-            Action::Set(name, value) => self.set(&name, value)?,
-            // There would be no way back from the Learn tab.
-            Action::Blank(_) if is_hidden("tabs") && self.session.state.tab != Tab::Learn => {}
-            Action::Blank(pick) => {
-                self.amend(edit::blank(&self.text, &pick.formula, pick.span))?;
-                self.state().tab = Tab::Learn;
-            }
-            Action::Grid(points) => self.amend(edit::set_grid(&self.text, &points))?,
-            Action::Brush(stroke) => {
-                self.history.record(&self.session, Some("brush"));
-                self.intervene(Change::Stroke(stroke));
-            }
-            Action::Probe(place) => self.state().probe = Some(place),
-            Action::Feature(index) => self.state().featured = index,
-            Action::TogglePlay => self.toggle_play(),
-            Action::Step => {
-                let time = &self.base.time;
-                self.seek(self.session.playback.time + time.save.min(time.span() / STEPS_PER_SPAN))?;
-            }
-            Action::Reset => {
-                self.history.record(&self.session, None);
-                self.restart(self.model.clone(), self.text.to_string());
-                self.session.playback.time = self.base.time.start;
-            }
-            Action::Seek(time) => self.seek(time)?,
-            Action::Speed(speed) => self.session.playback.speed = speed,
-            Action::Undo => self.travel(|store| store.history.undo(&store.session))?,
-            Action::Redo => self.travel(|store| store.history.redo(&store.session))?,
-            Action::Notify(message) => self.notice = Some(message.into()),
-            Action::Offer(offer) => self.offer = Some(offer),
-            Action::Panel(panel) => self.panel = panel,
-        }
-        Ok(())
-    }
-
-    pub(super) fn state(&mut self) -> &mut State {
+    pub fn state(&mut self) -> &mut State {
         Rc::make_mut(&mut self.session.state)
     }
 
-    pub(super) fn open(&mut self, text: String) -> Result<(), String> {
+    pub fn open(&mut self, text: String) -> Result<(), String> {
         let State { tab, editing, .. } = *self.session.state;
         let state =
             Rc::new(State { model: text, tab, editing, lab: self.session.state.lab.clone(), ..State::default() });
@@ -140,18 +35,19 @@ impl Store {
     }
 
     /// Takes up another session, in a way that Undo reverses.
-    pub(super) fn replace(&mut self, mut session: Session) -> Result<(), String> {
+    pub fn replace(&mut self, mut session: Session) -> Result<(), String> {
         let before = self.session.clone();
         session.serial = before.serial + 1;
         session.playback.playing &= !prefers_stillness();
         self.load(session)?;
+        self.learner.drop_waiting();
         if self.player.scene.is_some() {
             self.history.record(&before, None);
         }
         Ok(())
     }
 
-    fn travel(&mut self, to: fn(&mut Self) -> Option<Session>) -> Result<(), String> {
+    pub(super) fn travel(&mut self, to: fn(&mut Self) -> Option<Session>) -> Result<(), String> {
         let Some(mut session) = to(self) else { return Ok(()) };
         let (state, present) = (Rc::make_mut(&mut session.state), &self.session.state);
         (state.tab, state.editing, state.learn) = (present.tab, present.editing, present.learn.clone());
@@ -182,7 +78,7 @@ impl Store {
         self.text = self.session.state.model.as_str().into();
     }
 
-    pub(super) fn rewrite(&mut self, text: String, gesture: Option<&str>) {
+    pub fn rewrite(&mut self, text: String, gesture: Option<&str>) {
         if self.history.record(&self.session, gesture) {
             self.player.leave_ghost();
         }
@@ -198,7 +94,7 @@ impl Store {
     }
 
     /// Takes up an edit that the page made for the user, unless it would spoil the model.
-    fn amend(&mut self, edited: Result<String, ModelError>) -> Result<(), String> {
+    pub(super) fn amend(&mut self, edited: Result<String, ModelError>) -> Result<(), String> {
         let text = edited.map_err(|error| error.to_string())?;
         Model::parse(&text).map_err(|error| error.cause)?;
         self.rewrite(text, None);
@@ -206,7 +102,7 @@ impl Store {
     }
 
     /// Drops the strokes and slider changes. A live run starts over; a short one keeps its playhead.
-    fn restart(&mut self, model: Rc<Model>, text: String) {
+    pub(super) fn restart(&mut self, model: Rc<Model>, text: String) {
         let playback = &mut self.session.playback;
         playback.edits = Rc::default();
         playback.time = if model.time.live { model.time.start } else { within_run(&model, playback.time) };
@@ -215,7 +111,7 @@ impl Store {
         self.rebase(model);
     }
 
-    fn set(&mut self, name: &str, value: f64) -> Result<(), String> {
+    pub(super) fn set(&mut self, name: &str, value: f64) -> Result<(), String> {
         let parameter = self.base.parameter_index(name).map_err(|error| error.cause)?;
         let moved = Parameter { value, ..self.base.parameters[parameter].clone() };
         let text = edit::set_parameter(&self.text, &moved).map_err(|error| error.to_string())?;
@@ -242,7 +138,7 @@ impl Store {
     }
 
     /// Changes the run from the playhead on.
-    fn intervene(&mut self, change: Change) {
+    pub(super) fn intervene(&mut self, change: Change) {
         self.fork();
         let Playback { edits, time, .. } = &mut self.session.playback;
         timeline::append(Rc::make_mut(edits), Edit { time: *time, change });
@@ -257,7 +153,7 @@ impl Store {
         }
     }
 
-    fn toggle_play(&mut self) {
+    pub(super) fn toggle_play(&mut self) {
         let (playback, time) = (&mut self.session.playback, &self.base.time);
         playback.playing = !playback.playing;
         if playback.playing && !time.live && playback.time >= time.end {
@@ -265,7 +161,7 @@ impl Store {
         }
     }
 
-    fn seek(&mut self, time: f64) -> Result<(), String> {
+    pub(super) fn seek(&mut self, time: f64) -> Result<(), String> {
         if !time.is_finite() {
             return Err("The time must be a finite number.".into());
         }
@@ -276,7 +172,7 @@ impl Store {
     }
 
     /// Moves the sliders to where they stood at the playhead.
-    pub(super) fn follow_playhead(&mut self) {
+    pub fn follow_playhead(&mut self) {
         let Playback { edits, time, .. } = &self.session.playback;
         let values = timeline::parameters_at(&self.base, edits, *time);
         if self.model.parameters.iter().map(|parameter| parameter.value).eq(values.iter().copied()) {
