@@ -40,10 +40,8 @@ const result = (request) =>
 
 /** @type {(works: IDBObjectStore, id: string) => Promise<Stored | undefined>} */
 const get = (works, id) => result(works.get(id));
-/** @type {(works: IDBObjectStore) => IDBRequest<Stored[]>} */
-const requestAll = (works) => works.getAll();
-/** @param {IDBObjectStore} works */
-const getAll = (works) => result(requestAll(works));
+/** @type {(works: IDBObjectStore) => Promise<Stored[]>} */
+const getAll = async (works) => (await result(works.getAll())).map((/** @type {Stored} */ work) => work);
 
 async function connect() {
   const opening = indexedDB.open("lacuna", 1);
