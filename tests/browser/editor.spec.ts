@@ -86,7 +86,7 @@ test("a saved file keeps its comments and the sliders, and opens again", async (
 test("a file with a mistake opens in the editor", async ({ page }) => {
   await openModel(page, DECAY);
   const buffer = Buffer.from(DECAY.replace("end =", "emd ="));
-  await page.getByLabel("Model file").setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer });
+  await page.getByLabel("Project, lesson, model or table").setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer });
   await expect(page.locator(".mistake")).toContainText("Line 14");
   await button(page, "Text").click();
   await expect(page.locator("mark")).toHaveText("emd");
