@@ -9,8 +9,9 @@ import { findChromium } from "../tests/browser/support/chromium.ts";
 import { discovery } from "./discovery.ts";
 import { odes, pdes, size, slider, timeline } from "./exploring.ts";
 import type { Job, Row } from "./harness.ts";
+import { scaleOperators } from "./operator-scaling.ts";
 import { operatorStep } from "./operator-step.ts";
-import { operators } from "./operators.ts";
+import { operatorMemory, operators } from "./operators.ts";
 import { scaleDrawing, scaleGradients, scaleLearning, scaleSolving } from "./scaling.ts";
 import { solve, stripes } from "./solving.ts";
 import { gradient, learn, patterns, smooth, together } from "./training.ts";
@@ -20,9 +21,8 @@ const JOBS: Record<string, Job> = {
   ...{ size, solve, stripes, typed, slider, odes, pdes, timeline },
   ...{ learn, smooth, together, patterns, gradient, discovery },
   ...{ scaleSolving, scaleDrawing, scaleGradients, scaleLearning },
+  ...{ operators, operatorStep, operatorMemory, scaleOperators },
 };
-/** These run only when named: they need a site with the operator lab, and the second needs PyTorch. */
-const KNOWN: Record<string, Job> = { ...JOBS, operators, operatorStep };
 
 function print({ what, ours, peer = "", target = "", met }: Row): void {
   const verdict = met === undefined ? "" : met ? "met" : "MISSED";
@@ -30,8 +30,8 @@ function print({ what, ours, peer = "", target = "", met }: Row): void {
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(JOBS);
-if (!names.every((name) => Object.hasOwn(KNOWN, name))) {
-  console.error(`usage: scripts/bench [JOB ...]\njobs: ${Object.keys(KNOWN).join(" ")}`);
+if (!names.every((name) => Object.hasOwn(JOBS, name))) {
+  console.error(`usage: scripts/bench [JOB ...]\njobs: ${Object.keys(JOBS).join(" ")}`);
   process.exit(2);
 }
 
@@ -44,7 +44,7 @@ try {
   for (const name of names) {
     // Without this, the offline copy would download during the timings.
     const context = await browser.newContext({ baseURL, viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
-    const rows = await KNOWN[name](await context.newPage());
+    const rows = await JOBS[name](await context.newPage());
     await context.close();
     rows.forEach(print);
     if (rows.some((row) => row.met === false)) process.exitCode = 1;

@@ -1,8 +1,9 @@
 /** One training step of the same FNO in the lab, in TensorFlow.js's WebAssembly backend and in native PyTorch. */
+import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import type * as core from "@tensorflow/tfjs-core";
 import { costOf, openLab, train, type } from "../tests/browser/support/lab.ts";
-import { against, duration, type Job, python } from "./harness.ts";
+import { against, duration, type Job } from "./harness.ts";
 
 const SIZES = { batch: 16, points: 128, width: 32, modes: 16, layers: 4 };
 const SECONDS = 10;
@@ -68,12 +69,13 @@ export const operatorStep: Job = async (page) => {
   await openLab(page);
   await page.getByText("Switches").click();
   for (const label of ["Width", "Modes", "Batch"] as const) await type(page, label, SIZES[label.toLowerCase() as keyof typeof SIZES]);
-  const ours = SECONDS / (await costOf(await train(page, SECONDS))).steps;
+  const { seconds, steps } = await costOf(await train(page, SECONDS));
+  const ours = seconds / steps;
   const tensorFlow = await timeTensorFlow(page);
-  const torch = Number(python("benches/peers/fno_step.py"));
+  const torch = Number(execFileSync(process.env.TORCH_PYTHON ?? "python", ["benches/peers/fno_step.py"], { encoding: "utf8" }));
   const row = { what: "One FNO training step", ours: duration(ours) };
   return [
     { ...row, peer: against("TensorFlow.js", { seconds: tensorFlow }, ours), target: "5× faster", met: 5 * ours <= tensorFlow },
-    { ...row, peer: against("native PyTorch", { seconds: torch }, ours), target: "within 1.3×", met: ours <= 1.3 * torch },
+    { ...row, peer: against("native PyTorch", { seconds: torch }, ours), target: "within 1.15×", met: ours <= 1.15 * torch },
   ];
 };

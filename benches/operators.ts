@@ -1,6 +1,6 @@
-/** The operator lab: what a default FNO reaches from random weights. */
+/** The operator lab: what a default FNO reaches from random weights, and the memory that large sizes take. */
 import type { Page } from "@playwright/test";
-import { costOf, errorOf, openLab, run, train } from "../tests/browser/support/lab.ts";
+import { choose, costOf, errorOf, openLab, run, train, type, workerMegabytes } from "../tests/browser/support/lab.ts";
 import { type Job, type Row, within } from "./harness.ts";
 
 /** Each task's seconds, and its goal given the best trivial baseline's error. */
@@ -17,22 +17,52 @@ async function reach(page: Page, [task, limit, goal]: (typeof GOALS)[number]): P
   const baseline = await errorOf(run(page, /Repeat|linear part/).first());
   // The page's own default, where that is within the limit.
   const seconds = Math.min(limit, Number(await page.getByRole("slider", { name: "Seconds", exact: true }).getAttribute("aria-valuetext")));
+  const started = performance.now();
   const row = await train(page, seconds);
-  const [error, { steps, generation }] = [await errorOf(row), await costOf(row)];
+  const [waited, error, cost] = [(performance.now() - started) / 1000, await errorOf(row), await costOf(row)];
   return [
     {
       what: `${task}, ${seconds} s of training`,
-      ours: `${error} in ${steps} steps`,
-      peer: `best trivial baseline ${baseline}`,
+      ours: `${error} in ${cost.steps} steps`,
+      peer: `best trivial baseline ${baseline}; ${(await workerMegabytes(page)).toFixed(0)} MB`,
       target: `≤ ${Number(goal(baseline).toPrecision(3))} in ${limit} s`,
       met: error <= goal(baseline),
     },
-    within("Solving for its training data", generation, 30),
+    { ...within("  From the click to the result, less training", waited - cost.seconds, 30), peer: `${cost.generation} s solving for data` },
   ];
 }
 
 export const operators: Job = async (page) => {
   const rows: Row[] = [];
   for (const goal of GOALS) rows.push(...(await reach(page, goal)));
+  return rows;
+};
+
+/** Published sizes, with batches that bring the estimate near the limit. */
+const LARGE: [task: string, model: string, batch: number][] = [
+  ["Navier-Stokes", "FNO", 64],
+  ["Navier-Stokes", "FNO over space and time", 1],
+  ["Navier-Stokes", "U-Net", 48],
+  ["Curing front", "FNO with large kernel attention", 64],
+  ["Curing front", "Multiwavelet", 64],
+  ["Curing front", "Padé exponential", 64],
+  ["Curing front", "Low-rank (LNO)", 3],
+  ["Epidemic", "Seq2Seq", 64],
+  ["Epidemic", "Transformer", 64],
+];
+
+export const operatorMemory: Job = async (page) => {
+  const rows: Row[] = [];
+  for (const [task, model, batch] of LARGE) {
+    await openLab(page, task);
+    await choose(page, "Model", model);
+    await choose(page, "Size", "As published");
+    await page.getByText("Switches").click();
+    await type(page, "Batch", batch);
+    const estimate = Number(/about (\d+) MB/.exec(await page.getByText(/about \d+ MB/).innerText())?.[1]);
+    await train(page, 1);
+    const used = await workerMegabytes(page);
+    rows.push({ what: `${task}, ${model}, batch ${batch}`, ours: `${used.toFixed(0)} MB`, target: `≤ ${estimate} MB estimated`, met: used <= estimate });
+  }
   return rows;
 };

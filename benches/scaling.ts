@@ -9,20 +9,22 @@ const METHODS = ["forward", "reverse", "backsolve", "interpolating", "quadrature
 /** Ten times the size may cost this many times as much: n log n, and data that leave the caches. */
 const MOST_GROWTH = 16;
 
-interface Cost {
+export interface Cost {
   seconds: number;
   bytes: number;
+  /** What a command printed, if it was asked for JSON. */
+  output?: string;
 }
 
 type Measure = (scale: number) => Cost | Promise<Cost>;
 
-function saved(name: string, text: string): string {
+export function saved(name: string, text: string): string {
   mkdirSync("target/scaling", { recursive: true });
   writeFileSync(`target/scaling/${name}`, text);
   return `target/scaling/${name}`;
 }
 
-const command = (status: number, ...parameters: string[]): Cost =>
+export const command = (status: number, ...parameters: string[]): Cost =>
   JSON.parse(python("benches/measure.py", String(status), LACUNA, ...parameters)) as Cost;
 
 /** In a page of its own, since WebAssembly memory never shrinks. */
@@ -34,7 +36,7 @@ async function inPage(beside: Page, model: string, time: (page: Page) => Promise
   return cost;
 }
 
-async function growth(what: string, measure: Measure): Promise<Row> {
+export async function growth(what: string, measure: Measure): Promise<Row> {
   const [usual, large] = [await measure(1), await measure(10)];
   const [time, memory] = [large.seconds / usual.seconds, large.bytes / usual.bytes];
   return {

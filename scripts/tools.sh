@@ -93,3 +93,13 @@ need_python() {
   fi
   export PATH="$venv/bin:$PATH"
 }
+
+# Names a Python with PyTorch in TORCH_PYTHON. conda-forge has a build without the gigabytes of CUDA that PyPI's brings.
+need_torch() {
+  export TORCH_PYTHON="$TOOLS/python-torch/bin/python"
+  if has micromamba; then
+    [ -x "$TORCH_PYTHON" ] || conda_forge python-torch "pytorch-cpu=$(sed 's/.*==//' benches/requirements-torch.txt)"
+  else
+    (need_python torch benches/requirements-torch.txt)
+  fi
+}

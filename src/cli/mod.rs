@@ -31,7 +31,11 @@ enum Command {
     Operator(Box<operator::Arguments>),
     /// Put an article's claim about neural operators to three seeds
     #[cfg(feature = "operators")]
-    Experiment(operator::ExperimentArguments),
+    Experiment(operator::experiment::Arguments),
+    /// Solve for a task's data, and print the seconds that took
+    #[cfg(feature = "operators")]
+    #[command(hide = true)]
+    OperatorSet(operator::SetArguments),
     /// List the built-in models
     Models,
 }
@@ -74,7 +78,9 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "operators")]
         Command::Operator(arguments) => operator::run(*arguments),
         #[cfg(feature = "operators")]
-        Command::Experiment(arguments) => operator::experiment(arguments),
+        Command::Experiment(arguments) => operator::experiment::run(arguments),
+        #[cfg(feature = "operators")]
+        Command::OperatorSet(arguments) => operator::solve_set(arguments),
         Command::Models => list_models(),
     };
     let (status, message) = match outcome {

@@ -61,8 +61,9 @@ impl Architecture {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
 pub enum Size {
     /// Small enough to train in a tab in a few minutes
     #[default]
@@ -118,6 +119,8 @@ impl Design {
             mixer: published && (is_recurrent_fno || architecture == Fno3d),
             normalised: published && is_recurrent_fno && task == Task::NavierStokes,
             history: match task {
+                // One frame fixes the flow. A model that is fed its own changes drifts further.
+                Task::NavierStokes if !published && !all_at_once => 1,
                 Task::NavierStokes if !published => 3,
                 _ => task.context(),
             },
@@ -164,23 +167,32 @@ impl Design {
         })
     }
 
-    /// Its title, and how it differs from the browser's default.
+    /// Its title, and how it differs from the nearer of the two sizes.
     pub fn label(&self) -> String {
-        let usual = Self::new(self.task, self.architecture, Size::Browser);
+        let [browser, published] = [Size::Browser, Size::Published].map(|size| self.differences(size));
+        let parts =
+            if published.len() < browser.len() { [vec!["as published".into()], published].concat() } else { browser };
+        [vec![self.architecture.title().into()], parts].concat().join(", ")
+    }
+
+    fn differences(&self, size: Size) -> Vec<String> {
+        let usual = Self::new(self.task, self.architecture, size);
         let switch = |now: bool, usually: bool, name: &str| {
             (now != usually).then(|| format!("{}{name}", if now { "" } else { "no " }))
         };
         let number = |now: usize, usually: usize, name: &str| (now != usually).then(|| format!("{name} {now}"));
         let parts = [
-            Some(self.architecture.title().to_owned()),
             number(self.width, usual.width, "width"),
             number(self.modes, usual.modes, "modes"),
+            number(self.depth, usual.depth, "depth"),
+            number(self.head, usual.head, "head"),
+            number(self.history, usual.history, "history"),
             number(self.bundle, usual.bundle, "bundle"),
             switch(self.positional, usual.positional, "positions"),
             switch(self.revin, usual.revin, "RevIN"),
             switch(self.residual, usual.residual, "residual"),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        parts.into_iter().flatten().collect()
     }
 }
 
@@ -188,7 +200,7 @@ impl Design {
 fn browser_size(task: Task, architecture: Architecture) -> [usize; 4] {
     let [width, modes] = match task {
         Task::Burgers => [16, 16],
-        Task::Kdv => [8, 24],
+        Task::Kdv => [8, 32],
         Task::Ks => [16, 32],
         Task::NavierStokes => [12, 8],
         Task::Curing => [16, 16],
@@ -198,8 +210,8 @@ fn browser_size(task: Task, architecture: Architecture) -> [usize; 4] {
         Fno | FnoLka => [width, modes, 4, 2 * width],
         Fno3d => [8, 4, 4, 16],
         Unet => [8, 1, 3, 1],
-        Mwt => [16, modes.min(8), 2, 32],
-        Pade => [16, modes.min(8), 1, 32],
+        Mwt => [16, modes.min(12), 2, 32],
+        Pade => [16, modes.min(12), 1, 32],
         Lno => [8, 1, 3, 32],
         Fc => [32, 1, 2, 1],
         Seq2seq => [16, 1, 1, 1],

@@ -1,11 +1,14 @@
 //! Ways to look at a trained operator: its spectrum, its weights, a finer grid, and a race against the solver.
 
-use rustfft::{FftPlanner, num_complex::Complex};
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
 use super::tasks::{Corpus, Layout, Part, Recipe, Task, relative_error};
+use super::tensor::Waves;
 use super::{Architecture, Operator, OperatorError, Result, require};
+
+/// How many times the points along each axis a finer grid has.
+pub const FINER: usize = 2;
 
 /// The given frames, and the truth and the prediction of those after it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,18 +49,21 @@ impl Spectrum {
 /// In 2D, summed over rings.
 fn amplitudes(frames: &[f32], layout: &Layout) -> Vec<f64> {
     let (n, points) = (layout.axes[0], layout.points());
-    let (fft, mut power) = (FftPlanner::<f64>::new().plan_fft_forward(n), vec![0.0; n / 2 + 1]);
+    let modes = n / 2 + 1;
+    // Each wavenumber stands for its negative too.
+    let waves = Waves::new(n, modes, |k| if k == 0 || 2 * k == n { 1.0 } else { 2f64.sqrt() });
+    let mut power = vec![0.0; modes];
     for frame in frames.chunks(points) {
-        let mut modes: Vec<Complex<f64>> = frame.iter().map(|&value| f64::from(value).into()).collect();
-        fft.process(&mut modes);
+        // The coefficients of cosines and sines, and in 2D of their products.
+        let mut parts = waves.analyse(frame);
         if layout.axes.len() == 2 {
-            modes = (0..points).map(|index| modes[index % n * n + index / n]).collect();
-            fft.process(&mut modes);
+            let columns: Vec<f32> = (0..parts.len()).map(|index| parts[index % n * 2 * modes + index / n]).collect();
+            parts = waves.analyse(&columns);
         }
-        for (index, mode) in modes.iter().enumerate() {
-            let [kx, ky] = [index / n, index % n].map(|k| k.min(n - k) as f64);
+        for (index, &part) in parts.iter().enumerate() {
+            let [kx, ky] = [index, index / (2 * modes)].map(|k| (k % modes) as f64);
             if let Some(ring) = power.get_mut(kx.hypot(ky).round() as usize) {
-                *ring += mode.norm_sqr();
+                *ring += f64::from(part).powi(2);
             }
         }
     }
@@ -119,15 +125,15 @@ impl Operator {
         pictures
     }
 
-    /// Solves a test run again with `factor` times the points along each axis.
-    pub fn refine(&self, series: usize, start: usize, factor: usize) -> Result<Refined> {
+    /// Solves a test run again on a finer grid.
+    pub fn refine(&self, series: usize, start: usize) -> Result<Refined> {
         let (task, recipe) = (self.design.task, recipe(self.design.task)?);
-        let (fine, usual) = (recipe.layout(factor), recipe.layout(1));
-        let frames = recipe.trajectory(Part::Test, series, factor)?;
+        let (fine, usual) = (recipe.layout(FINER), recipe.layout(1));
+        let frames = recipe.trajectory(Part::Test, series, FINER)?;
         let frames = &frames[start * fine.values()..][..(task.context() + task.horizon()) * fine.values()];
         let on_usual_grid = |index: &usize| {
             let (point, n) = (index % fine.points(), fine.axes[0]);
-            (point / n).is_multiple_of(factor) && point.is_multiple_of(factor)
+            (point / n).is_multiple_of(FINER) && point.is_multiple_of(FINER)
         };
         let thinned: Vec<f32> = (0..frames.len()).filter(on_usual_grid).map(|index| frames[index]).collect();
         let example = |frames: &[f32], layout: &Layout| {

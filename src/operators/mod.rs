@@ -9,6 +9,7 @@ pub mod networks;
 mod adamw;
 mod framing;
 mod operator;
+mod setup;
 mod stored;
 mod trainer;
 mod training;
@@ -20,6 +21,7 @@ pub mod published;
 pub use design::{Architecture, Design, Size};
 pub use framing::Scales;
 pub use operator::Operator;
+pub use setup::{Setup, Switches};
 pub use trainer::{Record, Trainer};
 pub use training::{Budget, MEMORY_LIMIT, Needs, Training};
 

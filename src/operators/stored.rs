@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::tasks::Task;
 use super::{Design, Operator, OperatorError, Result, Scales, require};
 
 const FORMAT: u64 = 1;
@@ -18,6 +19,20 @@ struct Header {
     scales: Scales,
 }
 
+impl Header {
+    /// Also gives the bytes after it.
+    fn read(bytes: &[u8]) -> Result<(Self, &[u8])> {
+        let (line, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+        let Ok(Version { lacuna_operator: format }) = serde_json::from_slice(line) else {
+            return Err(OperatorError::BadInput("this is not a file of operator weights saved by Lacuna".into()));
+        };
+        require(format <= FORMAT, || format!("these weights have format {format}, which needs a newer Lacuna"))?;
+        let header = serde_json::from_slice(line)
+            .map_err(|error| OperatorError::BadInput(format!("the weights file is damaged: {error}")))?;
+        Ok((header, rest))
+    }
+}
+
 impl Operator {
     pub fn to_bytes(&self) -> Vec<u8> {
         let header = Header { lacuna_operator: FORMAT, design: self.design.clone(), scales: self.scales };
@@ -27,14 +42,13 @@ impl Operator {
         bytes
     }
 
+    /// The task that a file's weights are for.
+    pub fn task_of(bytes: &[u8]) -> Result<Task> {
+        Ok(Header::read(bytes)?.0.design.task)
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (line, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-        let Ok(Version { lacuna_operator: format }) = serde_json::from_slice(line) else {
-            return Err(OperatorError::BadInput("this is not a file of operator weights saved by Lacuna".into()));
-        };
-        require(format <= FORMAT, || format!("these weights have format {format}, which needs a newer Lacuna"))?;
-        let Header { design, scales, .. } = serde_json::from_slice(line)
-            .map_err(|error| OperatorError::BadInput(format!("the weights file is damaged: {error}")))?;
+        let (Header { design, scales, .. }, rest) = Header::read(bytes)?;
         let (plan, network) = design.build()?;
         require(rest.len() == plan.length().saturating_mul(4), || {
             format!("the weights file is damaged: it holds {} numbers of {}", rest.len() / 4, plan.length())

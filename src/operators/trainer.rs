@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
 use super::adamw::{AdamW, cosine_annealing};
-use super::tasks::{Corpus, Score, Symmetry};
+use super::tasks::{Corpus, Score, Symmetry, finite};
 use super::{Budget, Design, Operator, OperatorError, Result, Scales, Training};
 
 /// The learning curve has a point at each of this many equal shares of the run, as far as their cost allows.
 const RECORDS: f64 = 40.0;
-/// The most test windows behind each point. They are only shown: nothing is chosen by them.
+/// Each point is scored on this many test windows, or as many as hold this many points. Nothing is chosen by them.
 const MONITORED: usize = 8;
+const MONITORED_POINTS: usize = 4096;
 /// The share of the time that those points may take.
 const MONITORING: f64 = 0.05;
 
@@ -22,8 +23,8 @@ pub struct Record {
     pub seconds: f64,
     /// The mean loss since the last record.
     pub training: f64,
-    /// The error of whole rollouts, on a few test windows.
-    pub test: f64,
+    /// The error of whole rollouts, on some test windows. `None` if one blew up.
+    pub test: Option<f64>,
 }
 
 pub struct Trainer {
@@ -81,7 +82,8 @@ impl Trainer {
         let runs: Vec<Vec<f32>> = (0..self.settings.batch).map(|_| self.draw(corpus, series, pushed)).collect();
         let runs: Vec<&[f32]> = runs.iter().map(Vec::as_slice).collect();
         let (loss, gradient) = self.operator.loss_and_gradient(&runs, &corpus.layout, pushed);
-        if !(loss + gradient.iter().map(|slope| slope * slope).sum::<f32>()).is_finite() {
+        // Adam squares each slope. Without an early exit, the loop is vectorised.
+        if !gradient.iter().fold(loss.is_finite(), |sound, slope| sound & (slope * slope).is_finite()) {
             let step = self.steps + 1;
             return Err(OperatorError::Failed(format!("training diverged at step {step}; lower the learning rate")));
         }
@@ -113,10 +115,12 @@ impl Trainer {
     fn record(&mut self, corpus: &Corpus) {
         let (started, horizon) = (Instant::now(), corpus.task.horizon());
         let all = corpus.windows(horizon);
-        let windows: Vec<_> = all.iter().copied().step_by(all.len().div_ceil(MONITORED)).collect();
+        let points = corpus.layout.points() * horizon.div_ceil(self.operator.design.bundle);
+        let stride = all.len().div_ceil(MONITORED.max(MONITORED_POINTS / points));
+        let windows: Vec<_> = all.iter().copied().step_by(stride).collect();
         let test = Score::new(&windows, &self.operator.answer(&windows, &corpus.layout, horizon), horizon).error;
         let training = f64::from(self.losses.iter().sum::<f32>()) / self.losses.len() as f64;
-        self.history.push(Record { seconds: self.seconds, training, test });
+        self.history.push(Record { seconds: self.seconds, training, test: finite(test) });
         self.losses.clear();
         self.next_record = self.progress() + 1.0 / RECORDS;
         self.monitoring += started.elapsed().as_secs_f64();

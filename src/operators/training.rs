@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tasks::{Layout, Task};
 use super::{Architecture, Design, Result, require};
+use crate::formula::rounded;
 
 /// In megabytes.
 pub const MEMORY_LIMIT: f64 = 1000.0;
@@ -48,15 +49,15 @@ impl Training {
             Task::Curing => (30.0, 4, 1e-2),
             Task::Epidemic => (3.0, 4, 3e-3),
         };
-        // Wide layers sum more of Adam's equal steps, and Padé's powers multiply them.
-        let gentleness =
-            (16.0 / design.width as f64).min(1.0) / if design.architecture == Architecture::Pade { 2.0 } else { 1.0 };
+        // Wide layers sum more of Adam's equal steps. A U-Net's deeper levels are far wider than its first.
+        let most = if design.architecture == Architecture::Unet { 1.0 } else { 2.0 };
+        let gentleness = (16.0 / design.width as f64).min(most);
         let budget = Budget::Seconds(seconds);
         Self {
             seed: 0,
             budget,
             batch,
-            rate: rate * gentleness,
+            rate: rounded(rate * gentleness, 5),
             unroll: 1,
             pushforward: false,
             augment: true,

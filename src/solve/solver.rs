@@ -14,6 +14,8 @@ const TOLERANCES: [f64; 3] = [1e-8, 3e-5, 5e-4];
 pub struct Options {
     /// The error allowed in one step, relative to the size of each state.
     pub tolerance: Option<f64>,
+    /// With a loose tolerance, this makes the steps equal.
+    pub longest_step: Option<f64>,
     /// Chosen automatically if absent.
     pub method: Option<Method>,
     /// The directions of the tangents.
@@ -91,10 +93,11 @@ impl Options {
         // A long step could pass over a pulse that the rates or a guard make of the time.
         let watched = equations.smooth_rates.iter().chain(equations.guards.iter().map(|guard| &guard.value));
         let is_driven = watched.into_iter().any(|&id| equations.graph.depends(id).on(Depends::TIME));
+        let longest_step = if is_driven { time.save.min(time.span() / 100.0) } else { time.span() };
         Limits {
             tolerance: self.tolerance.or(time.tolerance).unwrap_or(default),
             control_all: self.control_tangents,
-            longest_step: if is_driven { time.save.min(time.span() / 100.0) } else { time.span() },
+            longest_step: self.longest_step.unwrap_or(longest_step),
             span: time.span(),
             method: self.method,
             // A field's steps are held by stability, where a higher order gains nothing.

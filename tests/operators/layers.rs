@@ -5,8 +5,7 @@ use std::f64::consts::{E, TAU};
 use lacuna::operators::networks::pade::{DEGREES, Pade, coefficients};
 use lacuna::operators::networks::wavelet::{Wavelets, filters};
 use lacuna::operators::tensor::{Dense, Depthwise, Grid, Pass, Plan, Spectral, Start, tensor, values};
-use nalgebra::DMatrix;
-use rustfft::num_complex::Complex;
+use nalgebra::{Complex, DMatrix};
 
 use crate::{assert_close, random};
 
@@ -27,7 +26,7 @@ fn digits(index: usize, sizes: &[usize]) -> Vec<usize> {
 #[test]
 fn a_spectral_convolution_is_a_sum_over_its_modes() {
     let (width, modes) = (2, 3);
-    for axes in [vec![10], vec![7, 8], vec![6, 8, 7]] {
+    for axes in [vec![10], vec![27], vec![7, 8], vec![6, 8, 7]] {
         let (mut plan, grid) = (Plan::default(), Grid { samples: 2, axes: axes.clone() });
         let layer = Spectral::new(&mut plan, width, modes, axes.len());
         let (weights, input, points) = (random(plan.length(), 1), random(width * grid.total(), 2), grid.points());

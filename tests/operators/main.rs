@@ -30,6 +30,10 @@ fn small_corpus(task: Task, training: usize, test: usize) -> Corpus {
     corpus
 }
 
+fn shipped(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/www/operators/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 #[track_caller]
 fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
     assert_eq!(found.len(), expected.len());

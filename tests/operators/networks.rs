@@ -93,6 +93,17 @@ fn an_fno_gives_the_same_answer_on_a_finer_grid() {
 }
 
 #[test]
+fn a_label_names_the_size_and_what_was_changed() {
+    for (task, architecture) in
+        [(Task::Burgers, Fno), (Task::NavierStokes, Unet), (Task::Epidemic, Architecture::Seq2seq)]
+    {
+        let [browser, published] = [Size::Browser, Size::Published].map(|size| Design::new(task, architecture, size));
+        assert_eq!(Design { width: 4, ..browser }.label(), format!("{}, width 4", architecture.title()));
+        assert_eq!(published.label(), format!("{}, as published", architecture.title()));
+    }
+}
+
+#[test]
 fn damaged_weights_are_refused() {
     let bytes = stirred(Design::new(Task::Burgers, Fno, Size::Browser)).0.to_bytes();
     let refusal = |bytes: &[u8]| Operator::from_bytes(bytes).err().unwrap().to_string();

@@ -1,11 +1,12 @@
 //! The data, against known statistics and the solver itself.
 
 use lacuna::operators::Operator;
+use lacuna::operators::inspect::Spectrum;
 use lacuna::operators::tasks::{Corpus, Part, Symmetry, Task, relative_error};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
-use crate::small_corpus;
+use crate::{shipped, small_corpus};
 
 fn rms<'a>(values: impl Iterator<Item = &'a f32>) -> f32 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value * value, count + 1.0));
@@ -26,7 +27,7 @@ fn fields_have_their_known_sizes() {
 fn kdv_is_almost_linear() {
     let best = small_corpus(Task::Kdv, 0, 2).baselines(1).unwrap().remove(0);
     assert_eq!(best.name, "The linear part alone");
-    assert!((1e-4..5e-3).contains(&best.score.error), "{best:?}");
+    assert!((3e-4..2e-3).contains(&best.score.error), "{best:?}");
 }
 
 #[test]
@@ -50,31 +51,43 @@ fn symmetries_turn_solutions_into_solutions() {
     }
 }
 
-fn shipped(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/www/operators/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
-
-fn curing() -> Corpus {
-    let mut corpus = Corpus::new(Task::Curing).unwrap();
-    corpus.unpack(&shipped("curing.set")).unwrap();
+fn ready_made(task: Task) -> Corpus {
+    let mut corpus = Corpus::new(task).unwrap();
+    corpus.unpack(&shipped(&format!("{}.set", task.name()))).unwrap();
     corpus
 }
 
 #[test]
-fn the_stored_curing_set_is_what_the_solver_gives() {
-    let solved = Task::Curing.recipe().unwrap().trajectory(Part::Test, 0, 1).unwrap();
-    let error = relative_error(&solved, &curing().test[0]);
-    assert!(error < 0.01, "{error}");
+fn ready_made_sets_are_what_the_solver_gives() {
+    for (task, tolerance) in [(Task::Kdv, 1e-3), (Task::NavierStokes, 2e-3), (Task::Curing, 0.01)] {
+        let (corpus, recipe) = (ready_made(task), task.recipe().unwrap());
+        let error = relative_error(&recipe.trajectory(Part::Test, 2, 1).unwrap(), &corpus.test[2]);
+        assert!(error < tolerance, "{task:?}: {error}");
+        assert!(corpus.test.iter().all(|series| !corpus.training.contains(series)));
+    }
+    assert!(Corpus::new(Task::Kdv).unwrap().unpack(&shipped("curing.set")).is_err());
 }
 
 #[test]
 fn pretrained_weights_open_and_predict() {
     for task in Task::ALL.into_iter().filter(|&task| task != Task::Epidemic) {
         let operator = Operator::from_bytes(&shipped(&format!("{}.operator", task.name()))).unwrap();
-        let corpus = if task == Task::Curing { curing() } else { small_corpus(task, 0, 2) };
+        let corpus = if task.has_set() { ready_made(task) } else { small_corpus(task, 0, 2) };
         let baselines = corpus.baselines(task.horizon()).unwrap();
         let repeat = baselines.iter().find(|baseline| baseline.name.starts_with("Repeat")).unwrap();
         let error = operator.score(&corpus, task.horizon()).error;
         assert!(error < repeat.score.error / 2.0, "{task:?}: {error}");
+    }
+}
+
+#[test]
+fn the_spectrum_puts_a_wave_on_its_ring() {
+    let mut corpus = Corpus::new(Task::NavierStokes).unwrap();
+    let wave =
+        |index: usize| (std::f32::consts::TAU * (3 * (index / 32 % 32) + 28 * (index % 32)) as f32 / 32.0 + 1.0).sin();
+    corpus.test = vec![(0..20 * 1024).map(wave).collect()];
+    let spectrum = Spectrum::new(&corpus, &[vec![0.0; 10 * 1024]]);
+    for (ring, amplitude) in spectrum.truth.iter().enumerate() {
+        assert!((amplitude - if ring == 5 { 0.5f64.sqrt() } else { 0.0 }).abs() < 1e-4, "{ring}: {amplitude}");
     }
 }

@@ -1,7 +1,7 @@
 //! Training and experiments.
 
-use lacuna::operators::experiments::{Comparison, Experiment};
-use lacuna::operators::tasks::{Corpus, Task};
+use lacuna::operators::experiments::{Comparison, Contender, Experiment};
+use lacuna::operators::tasks::{Corpus, Task, finite};
 use lacuna::operators::{Architecture, Budget, Design, Operator, Size, Trainer, Training};
 
 use crate::small_corpus;
@@ -77,7 +77,12 @@ fn every_default_and_every_experiment_fits() {
 #[test]
 fn a_verdict_needs_seeds_that_do_not_overlap() {
     let verdict = |rival: &[f64]| {
-        let contenders = vec![("favoured".into(), vec![0.2, 0.3, 0.4]), ("rival".into(), rival.to_vec())];
+        let contender = |errors: &[f64]| Contender {
+            name: String::new(),
+            weights: 1,
+            errors: errors.iter().copied().map(finite).collect(),
+        };
+        let contenders = vec![contender(&[0.2, 0.3, 0.4]), contender(rival)];
         Comparison { condition: String::new(), contenders, baseline: 1.0 }.verdict().map(|verdict| &verdict[..5])
     };
     assert_eq!(verdict(&[0.5, 0.6, f64::INFINITY]), Some("Agree"));

@@ -2,6 +2,7 @@
 
 mod baselines;
 mod corpus;
+mod course;
 mod outbreak;
 mod packed;
 mod recipe;
@@ -13,9 +14,10 @@ use serde::{Deserialize, Serialize};
 
 pub use baselines::Baseline;
 pub use corpus::{Corpus, Layout, Window};
+pub use course::Course;
 pub use outbreak::COUNTS;
-pub use recipe::{Course, Part, Recipe};
-pub use score::{Score, relative_error};
+pub use recipe::{Part, Recipe};
+pub use score::{Score, finite, relative_error};
 pub use symmetry::Symmetry;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

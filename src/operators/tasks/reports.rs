@@ -65,7 +65,9 @@ impl Corpus {
             }
             counts.extend(&latest);
         }
-        let mut origin = "Your reports".to_owned();
+        // The total tells two files with the same dates apart.
+        let cases: f64 = latest[..regions.len()].iter().map(|&count| f64::from(count)).sum();
+        let mut origin = format!("Your reports of {cases:.0} cases");
         if end < days.len() {
             origin += &format!(", up to the last with a count of {stopped}");
         }

@@ -21,6 +21,11 @@ pub fn relative_error(prediction: &[f32], truth: &[f32]) -> f64 {
     if miss.is_nan() { f64::INFINITY } else { (miss / size).sqrt() }
 }
 
+/// An error that JSON can hold: `None` if the prediction blew up.
+pub fn finite(error: f64) -> Option<f64> {
+    error.is_finite().then_some(error)
+}
+
 impl Score {
     pub fn new(windows: &[Window], predictions: &[Vec<f32>], horizon: usize) -> Self {
         let mean = |first: usize, frames: usize| {

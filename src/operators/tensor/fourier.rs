@@ -5,10 +5,14 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::f64::consts::TAU;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use burn::tensor::Tensor;
 
-use super::{Grid, Pass, Plan, Planes, Slot, Start, fused, matrix};
+use super::fused::{self, Direction};
+use super::waves::Waves;
+use super::{Grid, Pass, Plan, Planes, Slot, Start, matrix};
 
 /// Multiplies each kept mode by a complex matrix of its own, and drops the rest.
 ///
@@ -20,57 +24,47 @@ pub struct Spectral {
     pub modes: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Transform {
-    /// Real values to modes, along the last axis.
-    Real,
-    /// Back again, divided by this many points.
-    RealInverse(usize),
-    /// Along another axis. Its transpose is its inverse.
-    Complex,
+/// The transforms between one shape of grid and its kept modes.
+struct Transforms {
+    /// Along the last axis, where the values are real.
+    forward: Arc<Waves>,
+    inverse: Arc<Waves>,
+    /// Along each other axis. Its transpose is its inverse.
+    complex: Vec<Tensor<2>>,
 }
 
-thread_local! {
-    static TRANSFORMS: RefCell<HashMap<(Transform, usize, usize), Tensor<2>>> = RefCell::default();
-}
-
-impl Transform {
-    fn matrix(self, points: usize, modes: usize) -> Tensor<2> {
-        TRANSFORMS.with_borrow_mut(|known| {
-            known.entry((self, points, modes)).or_insert_with(|| self.build(points, modes)).clone()
-        })
-    }
-
+impl Transforms {
     /// Modes that the grid cannot hold get zeros.
-    fn build(self, points: usize, modes: usize) -> Tensor<2> {
-        // The real or imaginary part of exp(−ikx).
-        let wave = |k: f64, point: usize, part: usize| {
-            let (sine, cosine) = (-TAU * k * point as f64 / points as f64).sin_cos();
-            [cosine, sine][part]
-        };
-        let real = |point: usize, index: usize| {
-            let k = index % modes;
-            if 2 * k <= points { wave(k as f64, point, index / modes) } else { 0.0 }
-        };
-        match self {
-            Self::Real => matrix(points, 2 * modes, real),
-            Self::RealInverse(total) => matrix(2 * modes, points, |index, point| {
-                let has_twin = index % modes != 0 && 2 * (index % modes) != points;
-                real(point, index) * if has_twin { 2.0 } else { 1.0 } / total as f64
-            }),
-            Self::Complex => matrix(4 * modes, 2 * points, |row, column| {
-                let (part, index, point) = (row / (2 * modes), row % (2 * modes), column / 2);
-                let k = index as f64 - if index < modes { 0.0 } else { 2.0 * modes as f64 };
-                let held = (-(points as f64)..points as f64).contains(&(2.0 * k));
-                let entry = match (part, column % 2) {
-                    (0, 1) => -wave(k, point, 1),
-                    (1, 0) => wave(k, point, 1),
-                    _ => wave(k, point, 0),
-                };
-                if held { entry } else { 0.0 }
-            }),
+    fn new(grid: &Grid, modes: usize) -> Self {
+        let (last, others) = (grid.last(), &grid.axes[..grid.axes.len() - 1]);
+        let held = |k: usize| f64::from(2 * k <= last);
+        let twins = |k: usize| if k == 0 || 2 * k == last { 1.0 } else { 2.0 };
+        Self {
+            forward: Waves::new(last, modes, held).into(),
+            inverse: Waves::new(last, modes, |k| held(k) * twins(k) / grid.points() as f64).into(),
+            complex: others.iter().map(|&points| complex_transform(points, modes)).collect(),
         }
     }
+
+    fn cached(grid: &Grid, modes: usize) -> Rc<Self> {
+        type Shape = (Vec<usize>, usize);
+        thread_local! {
+            static KNOWN: RefCell<HashMap<Shape, Rc<Transforms>>> = RefCell::default();
+        }
+        let build = || Self::new(grid, modes).into();
+        KNOWN.with_borrow_mut(|known| known.entry((grid.axes.clone(), modes)).or_insert_with(build).clone())
+    }
+}
+
+/// exp(−ikx) as a real matrix, from `[point][real, imaginary]` to `[real, imaginary][mode]`.
+fn complex_transform(points: usize, modes: usize) -> Tensor<2> {
+    matrix(4 * modes, 2 * points, |row, column| {
+        let (part, index, point) = (row / (2 * modes), row % (2 * modes), column / 2);
+        let k = index as f64 - if index < modes { 0.0 } else { 2.0 * modes as f64 };
+        let (sine, cosine) = (-TAU * k * point as f64 / points as f64).sin_cos();
+        let held = (-(points as f64)..points as f64).contains(&(2.0 * k));
+        if held { [[cosine, -sine], [sine, cosine]][part][column % 2] } else { 0.0 }
+    })
 }
 
 impl Spectral {
@@ -83,26 +77,25 @@ impl Spectral {
 
     pub fn apply(&self, pass: &Pass, input: Planes, grid: &Grid) -> Planes {
         let (width, modes, last) = (self.width, self.modes, grid.last());
-        let others = &grid.axes[..grid.axes.len() - 1];
+        let transforms = Transforms::cached(grid, modes);
+        let others = transforms.complex.iter().zip(&grid.axes);
         // Throughout, the values are laid out [line][real, imaginary][mode so far].
         let (mut lines, mut kept) = (width * grid.total() / last, modes);
-        let rows: Tensor<2> = input.reshape([lines, last]);
-        let mut spectrum: Tensor<3> = rows.matmul(Transform::Real.matrix(last, modes)).reshape([lines, 2, kept]);
-        for &points in others.iter().rev() {
+        let rows = fused::transform(input.reshape([lines, last]), transforms.forward.clone(), Direction::ToModes);
+        let mut spectrum: Tensor<3> = rows.reshape([lines, 2, kept]);
+        for (transform, &points) in others.clone().rev() {
             lines /= points;
-            let transform = Transform::Complex.matrix(points, modes).unsqueeze();
-            spectrum = transform.matmul(spectrum.reshape([lines, 2 * points, kept]));
+            spectrum = transform.clone().unsqueeze().matmul(spectrum.reshape([lines, 2 * points, kept]));
             kept *= 2 * modes;
         }
         let weights = pass.get(self.weights).reshape([width, width, 2 * kept]);
         spectrum = fused::mix(weights, spectrum.reshape([width, grid.samples, 2 * kept]));
-        for &points in others {
+        for (transform, &points) in others {
             kept /= 2 * modes;
-            let transform = Transform::Complex.matrix(points, modes).transpose().unsqueeze();
-            spectrum = transform.matmul(spectrum.reshape([lines, 4 * modes, kept]));
+            spectrum = transform.clone().transpose().unsqueeze().matmul(spectrum.reshape([lines, 4 * modes, kept]));
             lines *= points;
         }
-        let rows: Tensor<2> = spectrum.reshape([lines, 2 * modes]);
-        rows.matmul(Transform::RealInverse(grid.points()).matrix(last, modes)).reshape([width, grid.total()])
+        let rows = spectrum.reshape([lines, 2 * modes]);
+        fused::transform(rows, transforms.inverse.clone(), Direction::ToPoints).reshape([width, grid.total()])
     }
 }

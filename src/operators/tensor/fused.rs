@@ -12,6 +12,7 @@ use burn::tensor::{Tensor, TensorData};
 
 use super::Planes;
 use super::kernels::{self, Matrices, Stencil, products};
+use super::waves::Waves;
 
 /// GELU(input + bias), with a bias for each channel.
 pub fn gelu(input: Planes, bias: Tensor<2>) -> Planes {
@@ -28,11 +29,24 @@ pub fn patches(input: Planes, stencil: Stencil) -> Planes {
     Tensor::from_dispatch(<Dispatch as Fused>::patches(input.into_dispatch(), stencil))
 }
 
+/// Which way a [`transform`] goes. Each is the other's transpose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    ToModes,
+    ToPoints,
+}
+
+/// Between `[line][point]` and `[line][real, imaginary × mode]`.
+pub fn transform(lines: Tensor<2>, waves: Arc<Waves>, direction: Direction) -> Tensor<2> {
+    Tensor::from_dispatch(<Dispatch as Fused>::transform(lines.into_dispatch(), waves, direction))
+}
+
 #[backend_extension(Autodiff, Flex)]
 trait Fused: Backend {
     fn fused_gelu(input: FloatTensor<Self>, bias: FloatTensor<Self>) -> FloatTensor<Self>;
     fn mix(weights: FloatTensor<Self>, spectrum: FloatTensor<Self>) -> FloatTensor<Self>;
     fn patches(input: FloatTensor<Self>, stencil: Stencil) -> FloatTensor<Self>;
+    fn transform(lines: FloatTensor<Self>, waves: Arc<Waves>, direction: Direction) -> FloatTensor<Self>;
 }
 
 impl Fused for Flex {
@@ -47,6 +61,10 @@ impl Fused for Flex {
     fn patches(input: FlexTensor, stencil: Stencil) -> FlexTensor {
         run_patches([input], stencil).0
     }
+
+    fn transform(lines: FlexTensor, waves: Arc<Waves>, direction: Direction) -> FlexTensor {
+        run_transform([lines], waves, direction).0
+    }
 }
 
 impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
@@ -60,6 +78,10 @@ impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
 
     fn patches(input: FloatTensor<Self>, stencil: Stencil) -> FloatTensor<Self> {
         recorded::<C, 1>([input], |inputs| run_patches(inputs, stencil))
+    }
+
+    fn transform(lines: FloatTensor<Self>, waves: Arc<Waves>, direction: Direction) -> FloatTensor<Self> {
+        recorded::<C, 1>([lines], |inputs| run_transform(inputs, waves, direction))
     }
 }
 
@@ -160,4 +182,17 @@ fn run_patches([input]: [FlexTensor; 1], stencil: Stencil) -> (FlexTensor, Pullb
         [flex(pulled, [channels, points])]
     };
     (flex(output, [channels * stencil.size(), points]), Pullback(Arc::new(pullback)))
+}
+
+fn run_transform([lines]: [FlexTensor; 1], waves: Arc<Waves>, direction: Direction) -> (FlexTensor, Pullback<1>) {
+    let apply = move |lines: &FlexTensor, to_modes: bool| {
+        let [count, _] = shape(lines);
+        if to_modes {
+            flex(waves.analyse(slice(lines)), [count, 2 * waves.modes])
+        } else {
+            flex(waves.synthesise(slice(lines)), [count, waves.points])
+        }
+    };
+    let to_modes = direction == Direction::ToModes;
+    (apply(&lines.to_contiguous(), to_modes), Pullback(Arc::new(move |gradient| [apply(gradient, !to_modes)])))
 }

@@ -79,7 +79,7 @@ fn load(values: &[f32]) -> f32x4 {
 }
 
 #[inline(always)]
-fn store(lanes: f32x4, values: &mut [f32]) {
+pub fn store(lanes: f32x4, values: &mut [f32]) {
     match values.first_chunk_mut() {
         Some(full) => *full = lanes.to_array(),
         None => values.iter_mut().zip(lanes.to_array()).for_each(|(value, lane)| *value = lane),

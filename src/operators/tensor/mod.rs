@@ -6,6 +6,7 @@ mod grid;
 mod kernels;
 mod layers;
 mod plan;
+mod waves;
 
 use burn::tensor::{Device, Tensor, TensorData};
 
@@ -13,6 +14,7 @@ pub use fourier::Spectral;
 pub use grid::Grid;
 pub use layers::{BatchNorm, Convolution, Dense, Depthwise, standardise};
 pub use plan::{Pass, Plan, Slot, Start};
+pub use waves::Waves;
 
 /// Values laid out `[channel][sample × point]`, so that a pointwise layer is one matrix product.
 pub type Planes = Tensor<2>;

@@ -3,12 +3,13 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::state::{Lab, WEIGHTS_ENDING};
+use super::state::Lab;
 use super::tables::grouped;
-use super::transfer;
+use super::transfer::{self, TABLE_ENDINGS, WEIGHTS_ENDING};
 use crate::operators::tasks::Task;
-use crate::operators::{Architecture, Budget, Size};
+use crate::operators::{Architecture, Budget, Setup, Size, Switches};
 use crate::ui::parts::{Choice, Slider};
+use crate::worker::lab::MOST_SECONDS;
 
 /// An error as a sentence.
 fn sentence(cause: &str) -> String {
@@ -19,23 +20,30 @@ fn sentence(cause: &str) -> String {
 
 impl Lab {
     pub fn controls(&self) -> Html {
-        let (task, design) = (self.task(), &self.design);
+        let Setup { task, model, size, .. } = self.settings.setup;
         let suited = move || Architecture::ALL.into_iter().filter(move |architecture| architecture.suits(task));
-        let choose_model =
-            self.on(move |lab, index| lab.choose(task, suited().nth(index).unwrap_or_default(), lab.size));
-        let choose_size = self.on(move |lab, index: usize| {
-            lab.choose(task, lab.design.architecture, [Size::Browser, Size::Published][index])
+        let choose_task = self.on(|lab, index: usize| {
+            lab.settings.choose_task(Task::ALL[index]);
+            lab.alert = None;
+        });
+        let choose_model = self.on(move |lab, index| {
+            lab.settings.choose_model(suited().nth(index).unwrap_or_default());
+            lab.settings.setup.switches = Switches::default();
+        });
+        let choose_size = self.on(|lab, index: usize| {
+            let setup = &mut lab.settings.setup;
+            (setup.size, setup.switches) = ([Size::Browser, Size::Published][index], Switches::default());
         });
         html! {
             <>
                 <fieldset disabled={self.is_busy()}>
                     <section>
                         <Choice label="Task" options={Vec::from(Task::ALL.map(|task| AttrValue::from(task.title())))}
-                            selected={task as usize} on_change={self.on(|lab, index: usize| lab.open(Task::ALL[index], None))} />
+                            selected={task as usize} on_change={choose_task} />
                         <p class="description">{task.description()}</p>
-                        <p class="note">{self.data.as_ref().map_or("Solving for test data…", |data| &data.source)}</p>
+                        <p class="note">{self.data.as_ref().map_or("Preparing the test data…", |data| &data.source)}</p>
                         if task == Task::Epidemic {
-                            <div class="row">{self.file_button("Open reports", ".csv,.tsv,.txt", true)}</div>
+                            <div class="row">{self.file_button("Open reports", TABLE_ENDINGS, true)}</div>
                             <p class="note">
                                 {"Or drop them here: Johns Hopkins daily reports for the US, or one table of date, \
                                   region, confirmed, recovered and deaths. They stay in your browser."}
@@ -44,12 +52,12 @@ impl Lab {
                     </section>
                     <section>
                         <Choice label="Model" options={suited().map(|each| each.title().into()).collect::<Vec<AttrValue>>()}
-                            selected={suited().position(|each| each == design.architecture).unwrap_or(0)} on_change={choose_model} />
+                            selected={suited().position(|each| each == model).unwrap_or(0)} on_change={choose_model} />
                         <Choice label="Size" options={vec![AttrValue::from("For the browser"), "As published".into()]}
-                            selected={self.size as usize} on_change={choose_size} />
-                        if let Budget::Seconds(seconds) = self.training.budget {
-                            <Slider label="Seconds" value={seconds} min={1.0} max={3600.0} log=true step={Some(1.0)}
-                                on_change={self.on(|lab, seconds| lab.training.budget = Budget::Seconds(seconds))} />
+                            selected={size as usize} on_change={choose_size} />
+                        if let Budget::Seconds(seconds) = self.settings.training().budget {
+                            <Slider label="Seconds" value={seconds} min={1.0} max={MOST_SECONDS} log=true step={Some(1.0)}
+                                on_change={self.on(|lab, seconds| lab.settings.seconds = Some(seconds))} />
                         }
                         <details class="fold"><summary>{"Switches"}</summary>{self.switches()}</details>
                     </section>
@@ -60,67 +68,77 @@ impl Lab {
     }
 
     fn switches(&self) -> Html {
-        let (task, design, training) = (self.task(), &self.design, &self.training);
-        let count = |label: &'static str, value: usize, [min, max, step]: [usize; 3], set: fn(&mut Self, usize)| {
+        let (task, design, training) = (self.task(), self.settings.setup.design(), self.settings.training());
+        type Place = fn(&mut Switches) -> &mut Option<usize>;
+        let count = |label: &'static str, value: usize, [min, max, step]: [usize; 3], place: Place| {
             html! {
                 <Slider {label} value={value as f64} min={min as f64} max={max as f64} step={Some(step as f64)}
-                    on_change={self.on(move |lab, value: f64| set(lab, value as usize))} />
+                    on_change={self.on(move |lab, value: f64| *place(&mut lab.settings.setup.switches) = Some(value as usize))} />
             }
         };
-        let switch = |label: &'static str, checked: bool, flip: fn(&mut Self)| {
-            html! { <label class="row"><input type="checkbox" {checked} onchange={self.on(move |lab, _| flip(lab))} />{label}</label> }
+        let switch = |label: &'static str, checked: bool, set: fn(&mut Switches, bool)| {
+            let onchange = self.on(move |lab, _| set(&mut lab.settings.setup.switches, !checked));
+            html! { <label class="row"><input type="checkbox" {checked} {onchange} />{label}</label> }
         };
         html! {
             <div class="switches">
-                {count("Width", design.width, [4, 128, 4], |lab, width| lab.design.width = width)}
+                {count("Width", design.width, [4, 128, 4], |switches| &mut switches.width)}
                 if design.architecture.has_modes() {
-                    {count("Modes", design.modes, [1, 64, 1], |lab, modes| lab.design.modes = modes)}
+                    {count("Modes", design.modes, [1, 64, 1], |switches| &mut switches.modes)}
                 }
                 if task.horizon() > 1 {
-                    {count("Bundling", design.bundle, [1, task.horizon(), 1], |lab, frames| lab.design.bundle = frames)}
-                    {count("Unrolling", training.unroll, [1, task.horizon(), 1], |lab, calls| lab.training.unroll = calls)}
+                    {count("Bundling", design.bundle, [1, task.horizon(), 1], |switches| &mut switches.bundle)}
+                    {count("Unrolling", training.unroll, [1, task.horizon(), 1], |switches| &mut switches.unroll)}
                 }
-                {count("Batch", training.batch, [1, 64, 1], |lab, batch| lab.training.batch = batch)}
+                {count("Batch", training.batch, [1, 64, 1], |switches| &mut switches.batch)}
                 <Slider label="Rate" value={training.rate} min={1e-4} max={0.1} log=true
-                    on_change={self.on(|lab, rate| lab.training.rate = rate)} />
-                {count("Seed", training.seed as usize, [0, 99, 1], |lab, seed| lab.training.seed = seed as u64)}
+                    on_change={self.on(|lab, rate| lab.settings.setup.switches.rate = Some(rate))} />
+                <Slider label="Seed" value={training.seed as f64} min={0.0} max={99.0} step={Some(1.0)}
+                    on_change={self.on(|lab, seed: f64| lab.settings.setup.seed = seed as u64)} />
                 if !design.architecture.is_forecaster() {
-                    {switch("Positional encoding", design.positional, |lab| lab.design.positional ^= true)}
+                    {switch("Positional encoding", design.positional, |switches, on| switches.positions = Some(on))}
                 }
                 if task != Task::Epidemic {
-                    {switch("RevIN", design.revin, |lab| lab.design.revin ^= true)}
+                    {switch("RevIN", design.revin, |switches, on| switches.revin = on)}
                 }
                 if task.horizon() > 1 {
-                    {switch("Pushforward", training.pushforward, |lab| lab.training.pushforward ^= true)}
+                    {switch("Pushforward", training.pushforward, |switches, on| switches.pushforward = on)}
                 }
-                {switch("Predict the change", design.residual, |lab| lab.design.residual ^= true)}
+                {switch("Predict the change", design.residual, |switches, on| switches.residual = Some(on))}
             </div>
         }
     }
 
+    /// The first button stays the same element throughout, so that it keeps the keyboard's focus.
     fn transport(&self) -> Html {
         let layout = self.data.as_ref().map_or_else(|| self.task().layout(), |data| data.layout.clone());
-        let needs = self.training.needs(&self.design, &layout);
-        let ready = needs.is_ok() && self.shown.is_some();
+        let needs = self.settings.training().needs(&self.settings.setup.design(), &layout);
+        let (busy, paused) = (self.is_busy(), self.paused);
+        let (label, ready) = match (busy, paused) {
+            (false, _) => ("Train", needs.is_ok() && self.shown.is_some()),
+            (true, false) => ("Pause", true),
+            (true, true) => ("Resume", true),
+        };
+        let onclick = self.on(move |lab, _| if busy { lab.pause(!paused) } else { lab.train() });
         let alert = |cause: &str| html! { <p class="alert" role="alert">{sentence(cause)}</p> };
+        let status = match needs {
+            _ if busy => self.progress_bar(),
+            Ok(needs) => html! {
+                <p class="note">{format!("{} weights, from a random start, in about {:.0} MB.", grouped(needs.weights), needs.megabytes)}</p>
+            },
+            Err(error) => alert(&error.to_string()),
+        };
         html! {
             <>
-                if self.is_busy() {
-                    {self.progress_bar()}
-                } else {
-                    <div class="row">
-                        <button class="primary" disabled={!ready} onclick={self.on(|lab, _| lab.train())}>{"Train"}</button>
+                <div class="row">
+                    <button class="primary" disabled={!ready} {onclick}>{label}</button>
+                    if busy {
+                        <button onclick={self.on(|lab, _| lab.cancel())}>{"Cancel"}</button>
+                    } else {
                         {self.file_button("Load weights", WEIGHTS_ENDING, false)}
-                    </div>
-                    {match needs {
-                        Ok(needs) => html! {
-                            <p class="note">
-                                {format!("{} weights, from a random start, in about {:.0} MB.", grouped(needs.weights), needs.megabytes)}
-                            </p>
-                        },
-                        Err(error) => alert(&error.to_string()),
-                    }}
-                }
+                    }
+                </div>
+                {status}
                 {self.alert.as_deref().map(alert)}
             </>
         }
@@ -128,21 +146,14 @@ impl Lab {
 
     pub fn progress_bar(&self) -> Html {
         let Some(progress) = &self.progress else { return Html::default() };
-        let (paused, left) = (self.paused, progress.seconds_left.ceil());
-        let time = match left {
-            _ if paused => "paused".into(),
-            ..100.0 => format!("{left} s left"),
-            100.0.. => format!("{:.0} min left", left / 60.0),
+        let time = match progress.seconds_left.ceil() {
+            _ if self.paused => "paused".into(),
+            left @ ..100.0 => format!("{left} s left"),
+            left @ 100.0.. => format!("{:.0} min left", left / 60.0),
             _ => String::new(),
         };
         html! {
             <div class="job">
-                <div class="row">
-                    <button class="primary" onclick={self.on(move |lab, _| lab.pause(!paused))}>
-                        {if paused { "Resume" } else { "Pause" }}
-                    </button>
-                    <button onclick={self.on(|lab, _| lab.cancel())}>{"Cancel"}</button>
-                </div>
                 <progress aria-label={progress.stage.clone()} value={progress.share.to_string()} />
                 <p class="row spread note"><span>{&progress.stage}</span><span>{time}</span></p>
             </div>

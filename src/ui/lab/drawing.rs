@@ -8,35 +8,32 @@ use super::example::curve;
 use super::state::Lab;
 use crate::operators::tasks::{Recipe, Task};
 use crate::ui::parts::{Axis, Chart, Colours, Heatmap, Ink, Phase, Touch};
-use crate::worker::lab::View;
+use crate::worker::lab::{Outlook, Shown};
 
 /// The brush's radius, as a share of the domain. It is soft, since the data have no corners.
 const RADIUS: f64 = 0.07;
 
 impl Lab {
-    pub fn start_drawing(&mut self) {
-        let (Some(recipe), points) = (self.task().recipe(), self.task().layout().points()) else { return };
-        let start = match &self.shown {
-            Some(shown) if self.task() != Task::Curing && shown.example().layout.points() == points => {
-                shown.example().given[..points].to_vec()
-            }
-            _ => vec![((recipe.drawing.0 + recipe.drawing.1) / 2.0) as f32; points],
-        };
-        self.look_at(View::Drawing(start));
+    /// A drawing starts as the test case on show, or as resin of one temperature.
+    pub fn seed_drawing(&mut self) {
+        let (Some(recipe), Some(Shown::Test(example))) = (self.task().recipe(), &self.shown) else { return };
+        if self.settings.view == Outlook::Drawing && self.settings.drawing.is_empty() {
+            let points = example.layout.points();
+            self.settings.drawing = match self.task() {
+                Task::Curing => vec![((recipe.drawing.0 + recipe.drawing.1) / 2.0) as f32; points],
+                _ => example.given[..points].to_vec(),
+            };
+        }
     }
 
     fn paint(&mut self, touch: Touch) {
-        let (Some(recipe), View::Drawing(drawing), Phase::Press | Phase::Drag) =
-            (self.task().recipe(), &self.view, touch.phase)
-        else {
-            return;
-        };
+        let (Some(recipe), Phase::Press | Phase::Drag) = (self.task().recipe(), touch.phase) else { return };
         let (axes, periodic) = (self.task().layout().axes, self.task() != Task::Curing);
         let distance = |index: usize, to: f64| {
             let apart = (index as f64 / axes[0] as f64 - to / recipe.length).abs();
             if periodic { apart.min(1.0 - apart) } else { apart }
         };
-        let painted = drawing.iter().enumerate().map(|(point, &value)| {
+        let painted = self.settings.drawing.iter().enumerate().map(|(point, &value)| {
             let (apart, goal) = match axes[..] {
                 [_, n] => {
                     let goal = if self.negative_brush != touch.shift { recipe.drawing.0 } else { recipe.drawing.1 };
@@ -46,11 +43,11 @@ impl Lab {
             };
             value + (0.5 * (-(apart / RADIUS).powi(2)).exp()) as f32 * (goal as f32 - value)
         });
-        self.look_at(View::Drawing(painted.collect()));
+        self.settings.drawing = painted.collect();
     }
 
-    pub fn drawing_pad(&self, recipe: &Recipe, drawing: &[f32]) -> Html {
-        let on_touch = self.on(Self::paint);
+    pub fn drawing_pad(&self, recipe: &Recipe) -> Html {
+        let (drawing, on_touch) = (&self.settings.drawing[..], self.on(Self::paint));
         let (x, (low, high)) = (Axis::new("x").range(0.0, recipe.length), recipe.drawing);
         let title = "Draw the start";
         if let [nx, ny] = self.task().layout().axes[..] {

@@ -20,7 +20,7 @@ fn weight_picture(layer: usize, picture: &WeightPicture) -> Html {
     let (x, y) = if picture.by_channel {
         (from("wavenumber", 0.0, nx), from("channel", 1.0, ny))
     } else {
-        (from("first wavenumber", -nx / 2.0, nx), from("second", if nx == ny { -ny / 2.0 } else { 0.0 }, ny))
+        (from("wavenumber 1", -nx / 2.0, nx), from("wavenumber 2", if nx == ny { -ny / 2.0 } else { 0.0 }, ny))
     };
     html! {
         <Heatmap title={format!("Fourier layer {}", layer + 1)} values={Rc::<[f32]>::from(&picture.values[..])}
@@ -38,8 +38,8 @@ impl Lab {
                 Series::new(label, self.curve.iter().map(|record| (record.seconds, value(record))))
             };
             let mut series = vec![
-                line("training", |record| record.training).ink(Ink::Series(1)),
-                line("a few test cases", |record| record.test).ink(Ink::Accent),
+                line("training", |record| record.training).ink(Ink::Series(1)).mark(Mark::Dots),
+                line("test", |record| record.test.unwrap_or(f64::NAN)).ink(Ink::Accent),
             ];
             series.extend(baselines.clone().take(1).map(|best| {
                 Series::new("baseline", [0.0, last.seconds].map(|seconds| (seconds, best.score.error)))
@@ -49,20 +49,20 @@ impl Lab {
             charts.push(html! { <Chart title="Loss" x={Axis::new("seconds")} y={relative()} {series} /> });
         }
         // While a new operator trains, the last one's marks would be taken for its own.
-        let scored = self.scored.as_ref().filter(|_| !self.is_busy() || self.curve.is_empty());
+        let scored =
+            self.scored.as_ref().filter(|_| !self.is_busy() || self.experiment.is_some() || self.curve.is_empty());
         if let Some(scored) = scored.filter(|_| self.task().horizon() > 1) {
             let dashed = baselines.enumerate().map(|(index, baseline)| {
-                counted(baseline.name.to_lowercase(), &baseline.score.by_step)
-                    .ink([Ink::Series(1), Ink::Muted][index % 2])
-                    .mark(Mark::Dashed)
+                let (ink, mark) = [(Ink::Series(1), Mark::Dashed), (Ink::Muted, Mark::Rings)][index % 2];
+                counted(baseline.name.to_lowercase(), &baseline.score.by_step).ink(ink).mark(mark)
             });
             let series: Vec<_> =
                 [counted("operator", &scored.score.by_step).ink(Ink::Accent)].into_iter().chain(dashed).collect();
-            charts.push(html! { <Chart title="Error by step" x={Axis::new("steps ahead")} y={relative()} {series} cursor={Some(self.step as f64)} /> });
+            charts.push(html! { <Chart title="Error by step" x={Axis::new("steps ahead")} y={relative()} {series} cursor={Some(self.settings.ahead() as f64)} /> });
         }
         if let Some(spectrum) = scored.and_then(|scored| scored.spectrum.as_ref()) {
             let series = vec![
-                counted("truth", &spectrum.truth[1..]).ink(Ink::Text),
+                counted("truth", &spectrum.truth[1..]).ink(Ink::Text).mark(Mark::Dashed),
                 counted("error", &spectrum.error[1..]).ink(Ink::Accent),
             ];
             charts.push(html! { <Chart title="Error by wavenumber" x={Axis::new("wavenumber")} y={Axis::new("amplitude").log()} {series} /> });

@@ -2,10 +2,10 @@
 
 use web_time::{Duration, Instant};
 
-use super::{Cost, Progress, Reply};
+use super::{History, Progress, Reply};
 use crate::operators::experiments::{Comparison, Experiment, SEEDS, Trial};
 use crate::operators::tasks::{Corpus, Part};
-use crate::operators::{Operator, OperatorError, Result, Trainer};
+use crate::operators::{Operator, OperatorError, Result, Trainer, Training};
 
 const SLICE: Duration = Duration::from_millis(250);
 
@@ -59,7 +59,7 @@ impl Job {
         let Some((experiment, comparisons)) = &mut self.experiment else {
             outcome?;
             if trainer.history.len() > records {
-                send(Reply::Curve(trainer.history.clone()));
+                send(Reply::Curve(corpus.task, trainer.history.clone()));
             }
             send(Reply::Progress(Some(Progress { stage: "Training".into(), share, seconds_left })));
             return Ok(!trainer.is_done());
@@ -76,18 +76,24 @@ impl Job {
         Ok(self.finished < self.trials.len())
     }
 
-    /// What a single run has learned, with its label and cost.
-    pub fn into_result(self) -> Option<(Operator, String, Cost)> {
+    /// What a single run has learned, with its label and history.
+    pub fn into_result(self) -> Option<(Operator, String, History)> {
         let trainer = self.trainer.filter(|trainer| self.experiment.is_none() && trainer.steps > 0)?;
         let Trial { design, training, .. } = &self.trials[0];
+        let usual = Training::new(design);
         let notes = [
             Some(design.label()),
+            (training.batch != usual.batch).then(|| format!("batch {}", training.batch)),
+            (training.rate != usual.rate).then(|| format!("rate {}", training.rate)),
+            training.series.map(|series| format!("{series} training runs")),
+            (!training.augment).then(|| "no symmetries".into()),
             training.pushforward.then(|| "pushforward".into()),
             (training.unroll > 1).then(|| format!("{} steps unrolled", training.unroll)),
             (training.seed > 0).then(|| format!("seed {}", training.seed)),
             (!trainer.is_done()).then(|| "cancelled".into()),
         ];
-        let cost = Cost { steps: trainer.steps, seconds: trainer.seconds, generation_seconds: self.generation_seconds };
-        Some((trainer.operator, notes.into_iter().flatten().collect::<Vec<_>>().join(", "), cost))
+        let Trainer { operator, steps, seconds, history: curve, .. } = trainer;
+        let history = History { steps, seconds, generation_seconds: self.generation_seconds, curve };
+        Some((operator, notes.into_iter().flatten().collect::<Vec<_>>().join(", "), history))
     }
 }

@@ -9,7 +9,7 @@ use crate::operators::{Design, Record, Training};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// With the task's stored set, if it has one.
+    /// With the task's ready-made set, if it has one.
     Open {
         task: Task,
         set: Option<Vec<u8>>,
@@ -23,8 +23,8 @@ pub enum Request {
     },
     View(View),
     Train(Design, Training),
-    /// On the open task, with this many seconds for each run.
-    Experiment(Experiment, f64),
+    /// On the open task, with this many steps for each run.
+    Experiment(Experiment, usize),
     Pause(bool),
     /// Ends the job, and keeps what has been learned so far.
     Cancel,
@@ -33,18 +33,18 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum View {
     Test(usize),
-    /// That test window on a grid this many times finer.
-    Finer(usize, usize),
+    /// That test window on a finer grid.
+    Finer(usize),
     Drawing(Vec<f32>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     Data(Data),
-    Shown(Shown),
+    Shown(Task, Shown),
     /// `None` once the job is over.
     Progress(Option<Progress>),
-    Curve(Vec<Record>),
+    Curve(Task, Vec<Record>),
     Scored(Scored),
     Comparisons(Experiment, Vec<Comparison>),
     Refused(String),
@@ -78,30 +78,43 @@ pub struct Progress {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scored {
     pub task: Task,
-    pub run: Option<Run>,
+    /// Its new row in the table, and its weights file.
+    pub run: Option<(Run, Vec<u8>)>,
     pub score: Score,
+    /// What predicting the test set took.
+    pub seconds: f64,
     pub spectrum: Option<Spectrum>,
     pub pictures: Vec<WeightPicture>,
 }
 
-/// A row of the table of runs.
+/// A row of the table of runs. The browser keeps these as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
+    pub task: Task,
     pub label: String,
     /// The data that it was scored on.
     pub source: String,
     pub weights: usize,
-    pub file: Vec<u8>,
+    /// `None` if it blew up.
+    pub error: Option<f64>,
     /// `None` if it was loaded.
-    pub cost: Option<Cost>,
+    pub history: Option<History>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cost {
+/// How a run was trained.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct History {
     pub steps: usize,
     pub seconds: f64,
     /// Spent solving for training data beforehand.
     pub generation_seconds: f64,
+    pub curve: Vec<Record>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::Test(0)
+    }
 }
 
 impl Shown {

@@ -1,33 +1,41 @@
 //! The operator lab's worker.
 
 mod job;
+mod kept;
 mod messages;
+mod settings;
 
 use std::collections::VecDeque;
 
-pub use messages::{Cost, Data, Progress, Reply, Request, Run, Scored, Shown, View};
+use web_time::Instant;
+
+pub use kept::{Kept, Outcome};
+pub use messages::{Data, History, Progress, Reply, Request, Run, Scored, Shown, View};
+pub use settings::{MOST_SECONDS, MOST_STEPS, Outlook, Settings};
 
 use super::Service;
 use crate::operators::experiments::Trial;
 use crate::operators::inspect::{Example, Spectrum};
-use crate::operators::tasks::{Corpus, Part, Score, Task};
+use crate::operators::tasks::{Corpus, Part, Score, Task, finite};
 use crate::operators::{Budget, Operator, OperatorError, Result};
 use job::Job;
+
+/// The label and history of an operator's new row in the table.
+type Row = (String, Option<History>);
 
 #[derive(Default)]
 pub struct Lab {
     requests: VecDeque<Request>,
     corpus: Option<Corpus>,
     operator: Option<Operator>,
-    view: Option<View>,
+    view: View,
     job: Option<Job>,
     paused: bool,
     /// What the page has yet to be told.
     view_due: bool,
     data_due: bool,
     score_due: bool,
-    /// The label and cost of the operator's new row in the table.
-    row_due: Option<(String, Option<Cost>)>,
+    row_due: Option<Row>,
 }
 
 impl Service for Lab {
@@ -59,13 +67,9 @@ impl Lab {
             Request::Open { task, set } => {
                 let mut corpus = Corpus::new(task)?;
                 set.iter().try_for_each(|set| corpus.unpack(set))?;
-                self.operator = None;
-                self.open(corpus);
+                self.open(corpus, send)?;
             }
-            Request::Reports(files) => {
-                self.open(Corpus::from_reports(&files)?);
-                self.operator = None;
-            }
+            Request::Reports(files) => self.open(Corpus::from_reports(&files)?, send)?,
             Request::Load { weights, label } => {
                 let operator = Operator::from_bytes(&weights)?;
                 let task = operator.design.task;
@@ -74,51 +78,57 @@ impl Lab {
                     return Err(OperatorError::BadInput(cause));
                 }
                 let row = label.map(|label| (format!("{} ({label})", operator.design.label()), None));
-                self.adopt(operator, row);
+                (self.operator, self.row_due, self.score_due, self.view_due) = (Some(operator), row, true, true);
             }
-            Request::View(view) => (self.view, self.view_due) = (Some(view), true),
+            Request::View(view) => (self.view, self.view_due) = (view, true),
             Request::Train(design, training) => {
                 (self.job, self.paused) = (Some(Job::new(vec![Trial { name: "", design, training }], None)), false);
             }
-            Request::Experiment(experiment, seconds) => {
-                let trials = experiment.trials(Budget::Seconds(seconds));
+            Request::Experiment(experiment, steps) => {
+                let trials = experiment.trials(Budget::Steps(steps));
                 (self.job, self.paused) = (Some(Job::new(trials, Some(experiment))), false);
             }
             Request::Pause(paused) => self.paused = paused,
-            Request::Cancel => self.finish(send),
+            Request::Cancel => self.finish(send)?,
         }
         Ok(())
     }
 
-    fn open(&mut self, corpus: Corpus) {
-        (self.corpus, self.view, self.job) = (Some(corpus), Some(View::Test(0)), None);
+    /// A link or a lesson can change the task in mid-training, which then counts as cancelled.
+    fn open(&mut self, corpus: Corpus, send: &mut dyn FnMut(Reply)) -> Result<()> {
+        if self.job.is_some() {
+            self.finish(send)?;
+        }
+        (self.corpus, self.operator) = (Some(corpus), None);
         (self.view_due, self.data_due, self.score_due) = (true, true, false);
+        Ok(())
     }
 
-    fn adopt(&mut self, operator: Operator, row: Option<(String, Option<Cost>)>) {
-        (self.operator, self.row_due, self.score_due, self.view_due) = (Some(operator), row, true, true);
-    }
-
-    fn finish(&mut self, send: &mut dyn FnMut(Reply)) {
-        if let Some((operator, label, cost)) = self.job.take().and_then(Job::into_result) {
-            self.adopt(operator, Some((label, Some(cost))));
+    fn finish(&mut self, send: &mut dyn FnMut(Reply)) -> Result<()> {
+        if let (Some((operator, label, history)), Some(corpus)) =
+            (self.job.take().and_then(Job::into_result), &self.corpus)
+        {
+            send(Reply::Scored(scored(&operator, corpus, Some((label, Some(history))))?));
+            (self.operator, self.view_due) = (Some(operator), true);
         }
         send(Reply::Progress(None));
+        Ok(())
     }
 
     /// The most urgent piece of work. One example comes first, so that there is something to see at once.
     fn advance(&mut self, send: &mut dyn FnMut(Reply)) -> Result<bool> {
         let Some(corpus) = &mut self.corpus else { return Ok(false) };
-        if self.view_due && !corpus.test.is_empty() {
+        let (task, (solved, wanted)) = (corpus.task, corpus.progress(Part::Test));
+        if self.view_due && (solved == wanted || solved > 0 && self.view == View::default()) {
             self.view_due = false;
-            self.show()?.into_iter().for_each(|shown| send(Reply::Shown(shown)));
-        } else if corpus.progress(Part::Test).0 < corpus.progress(Part::Test).1 {
+            self.show()?.into_iter().for_each(|shown| send(Reply::Shown(task, shown)));
+        } else if solved < wanted {
             if let Err(error) = corpus.grow(Part::Test) {
                 self.corpus = None;
                 return Err(error);
             }
         } else if std::mem::take(&mut self.data_due) {
-            let (task, horizon) = (corpus.task, corpus.task.horizon());
+            let horizon = task.horizon();
             let Corpus { layout, regions, source, .. } = &*corpus;
             let (windows, baselines) = (corpus.windows(horizon).len(), corpus.baselines(horizon)?);
             let (layout, regions, source) = (layout.clone(), regions.clone(), source.clone());
@@ -128,13 +138,13 @@ impl Lab {
         } else if let Some(job) = self.job.as_mut().filter(|_| !self.paused) {
             // The example keeps up with the learning curve.
             let view_due = &mut self.view_due;
-            let is_cheap = matches!(self.view, Some(View::Test(_)));
+            let is_cheap = matches!(self.view, View::Test(_));
             let more = job.work(corpus, &mut |reply| {
-                *view_due |= is_cheap && matches!(reply, Reply::Curve(_));
+                *view_due |= is_cheap && matches!(reply, Reply::Curve(..));
                 send(reply);
             });
             if !more.inspect_err(|_| (self.job, self.view_due) = (None, true))? {
-                self.finish(send);
+                self.finish(send)?;
             }
         } else {
             return Ok(false);
@@ -143,18 +153,18 @@ impl Lab {
     }
 
     fn show(&self) -> Result<Option<Shown>> {
-        let (Some(corpus), Some(view)) = (&self.corpus, &self.view) else { return Ok(None) };
+        let Some(corpus) = &self.corpus else { return Ok(None) };
         let operator = self.job.as_ref().and_then(Job::operator).or(self.operator.as_ref());
         let windows = corpus.windows(corpus.task.horizon());
-        Ok(match (view, operator) {
+        Ok(match (&self.view, operator) {
             (&View::Test(index), _) => {
                 let window = windows[index % windows.len()];
                 Some(Shown::Test(Example::new(&corpus.layout, window.given, window.truth, operator)))
             }
-            (&View::Finer(index, factor), Some(operator)) => {
+            (&View::Finer(index), Some(operator)) => {
                 let index = index % windows.len();
                 let series = index * corpus.test.len() / windows.len();
-                Some(Shown::Finer(operator.refine(series, windows[index].start, factor)?))
+                Some(Shown::Finer(operator.refine(series, windows[index].start)?))
             }
             (View::Drawing(drawing), Some(operator)) => Some(Shown::Race(operator.race(drawing)?)),
             _ => None,
@@ -162,20 +172,17 @@ impl Lab {
     }
 }
 
-fn scored(operator: &Operator, corpus: &Corpus, row: Option<(String, Option<Cost>)>) -> Result<Scored> {
+fn scored(operator: &Operator, corpus: &Corpus, row: Option<Row>) -> Result<Scored> {
     let (task, horizon, weights) = (corpus.task, corpus.task.horizon(), operator.design.weights()?);
-    let windows = corpus.windows(horizon);
+    let (windows, started) = (corpus.windows(horizon), Instant::now());
     let predictions = operator.answer(&windows, &corpus.layout, horizon);
+    let (seconds, score) = (started.elapsed().as_secs_f64(), Score::new(&windows, &predictions, horizon));
+    let (source, error) = (corpus.source.clone(), finite(score.error));
     Ok(Scored {
         task,
-        run: row.map(|(label, cost)| Run {
-            label,
-            source: corpus.source.clone(),
-            weights,
-            file: operator.to_bytes(),
-            cost,
-        }),
-        score: Score::new(&windows, &predictions, horizon),
+        run: row.map(|(label, history)| (Run { task, label, source, weights, error, history }, operator.to_bytes())),
+        score,
+        seconds,
         spectrum: (task != Task::Epidemic).then(|| Spectrum::new(corpus, &predictions)),
         pictures: operator.weight_pictures(),
     })
