@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./tests/browser/support/chromium.ts";
+import { findChromium, findFirefox } from "./tests/browser/support/browsers.ts";
 
 const port = Number(process.env.PORT ?? 8137);
 
@@ -16,7 +16,15 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // The offline copy would be downloaded anew in every test, and would hide requests from them.
     serviceWorkers: "block",
-    launchOptions: { executablePath: findChromium() },
   },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: findChromium() } } },
+    {
+      name: "firefox",
+      grep: /@firefox/,
+      // This channel drives a stock Firefox, through WebDriver BiDi.
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: findFirefox() } },
+    },
+  ],
   webServer: { command: `npx sirv dist --quiet --dev --host 127.0.0.1 --port ${port}`, port },
 });

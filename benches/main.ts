@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 import sirv from "sirv";
-import { findChromium } from "../tests/browser/support/chromium.ts";
+import { findChromium } from "../tests/browser/support/browsers.ts";
 import { discovery } from "./discovery.ts";
 import { odes, pdes, size, slider, timeline } from "./exploring.ts";
 import type { Job, Row } from "./harness.ts";

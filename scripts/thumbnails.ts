@@ -1,7 +1,7 @@
 /** Crops each model's most telling figure out of the page in dist/. Run it through scripts/thumbnails. */
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
-import { findChromium } from "../tests/browser/support/chromium.ts";
+import { findChromium } from "../tests/browser/support/browsers.ts";
 
 const SIDE = 176;
 /** The first of these that a model has is its picture. */

@@ -77,8 +77,14 @@ need_node() {
 
 need_browser() {
   need_node
-  npx tsx -e 'import("./tests/browser/support/chromium.ts").then((found) => found.findChromium())' 2>/dev/null ||
+  npx tsx -e 'import("./tests/browser/support/browsers.ts").then((found) => found.findChromium())' 2>/dev/null ||
     system_install chromium google-chrome
+}
+
+need_firefox() {
+  need_node
+  npx tsx -e 'import("./tests/browser/support/browsers.ts").then((found) => process.exit(found.findFirefox() ? 0 : 1))' ||
+    system_install firefox-esr firefox
 }
 
 # need_python NAME REQUIREMENTS: a virtual environment of that name, first on PATH.

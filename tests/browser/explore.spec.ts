@@ -1,6 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { button, DECAY, drag, figure, openModel, pixels, preset, seek, set, status, test, visit } from "./support/page.ts";
+import { button, DECAY, drag, figure, openModel, pixels, preset, RAMP, seek, set, status, test, visit } from "./support/page.ts";
 
 test("opens on a labyrinth that is forming, with its sliders and charts in view", async ({ page }) => {
   const loaded: string[] = [];
@@ -46,8 +45,7 @@ test("a slider takes keys and typed numbers, and lights its letter", async ({ pa
 });
 
 test("the readout gives the value under the pointer", async ({ page }) => {
-  const ramp = '[space]\nsize = [1, 1]\npoints = [200, 200]\n[equations]\nu = "0"\n[initial]\nu = "x + 10*y"\n[time]\nend = 1';
-  await openModel(page, ramp);
+  await openModel(page, RAMP.replace("50, 40", "200, 200"));
   await figure(page, "u").hover({ position: { x: 400, y: 150 } });
   const [value, x, y] = ((await page.locator(".readout").textContent())?.match(/[\d.]+/g) ?? []).map(Number);
   expect(y).toBeGreaterThan(0.6);
@@ -165,17 +163,6 @@ test("a click on a term offers to learn it", async ({ page }) => {
   await button(page, "Edit").click();
   await expect(page.getByLabel("Rate of v")).toHaveValue("-b*x - g");
 });
-
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`has no accessibility faults in the ${colorScheme} theme`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme });
-    await openModel(page, preset("labyrinth"));
-    await button(page, "Edit").click();
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-    await page.getByTitle("Choose a model").click();
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-  });
-}
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 });

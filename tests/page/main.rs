@@ -4,6 +4,7 @@ mod claims;
 mod edit;
 mod explorer;
 mod lessons;
+mod exporter;
 mod timeline;
 mod trainer;
 mod typeset;

@@ -45,7 +45,7 @@ pub fn GradientTab() -> Html {
     html! {
         <div class="workspace gradients">
             <div class="side">
-                <section><h2>{"Equation"}</h2><Equations model={&app.model} /></section>
+                <section><h2>{"Equations"}</h2><Equations model={&app.model} /></section>
                 if !app.model.parameters.is_empty() { <section><h2>{"Parameters"}</h2><Sliders /></section> }
                 {for subject.as_ref().map(|subject| choices(&app.model, subject))}
             </div>

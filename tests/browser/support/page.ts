@@ -48,6 +48,13 @@ export function pixels(page: Page, name: string): Promise<string> {
   });
 }
 
+/** What the figures within `part` say of themselves, once each has said something. */
+export async function descriptions(page: Page, part = "body"): Promise<string[]> {
+  const texts = page.locator(`${part} .surface + p`);
+  await expect(texts.filter({ hasNotText: /./ })).toHaveCount(0);
+  return texts.allTextContents();
+}
+
 /** Drags across an element, between places given as shares of its box. */
 export async function drag(target: Locator, from: [number, number], to: [number, number]): Promise<void> {
   const box = await target.boundingBox();
@@ -82,3 +89,6 @@ u = 1
 end = 2
 save = 0.5
 `;
+
+/** A field that stands still at u = x + 10y. */
+export const RAMP = '[space]\nsize = [1, 1]\npoints = [50, 40]\n[equations]\nu = "0"\n[initial]\nu = "x + 10*y"\n[time]\nend = 1\n';

@@ -1,0 +1,74 @@
+import { expect, type Page } from "@playwright/test";
+import { LOGISTIC } from "./support/learn.ts";
+import { createMonkey } from "./support/monkey.ts";
+import { DECAY, descriptions, preset, seek, status, test, visit } from "./support/page.ts";
+
+const SEED = Number(process.env.SEED ?? 1);
+const ROUNDS = 6;
+const ACTIONS_PER_ROUND = 500;
+const SIZES = [[1100, 700], [360, 640], [800, 500], [700, 360]];
+
+const small = (name: string): string => preset(name).replace(/^points = .*/m, (line) => line.replace(/\d+/g, "16"));
+const MODELS = [
+  ...["labyrinth", "brusselator", "heat", "burgers", "kicked-oscillator", "bouncing-ball", "sir"].map(small),
+  DECAY,
+  LOGISTIC,
+  DECAY.replace("-k*u", "k*u^2"),
+  LOGISTIC.replace(/\[terms\]\n.*\n/, ""),
+];
+
+/** Leaves whatever is open, and stops on the Explore tab. */
+async function settle(page: Page): Promise<void> {
+  while (await page.locator("dialog[open], :popover-open").count()) await page.keyboard.press("Escape");
+  await page.getByRole("tab", { name: "Explore", includeHidden: true }).dispatchEvent("click");
+  // A model with an unknown term has no frame to wait for.
+  await seek(page, (await status(page)).time ?? 0).catch(() => undefined);
+}
+
+/** What the page holds once it is back on one small model. */
+async function memory(page: Page): Promise<Record<string, number>> {
+  await page.evaluate((text) => window.lacuna.open(text), DECAY);
+  await seek(page, 0);
+  // A figure is held until its description has been written.
+  await descriptions(page);
+  const session = await page.context().newCDPSession(page);
+  await session.send("HeapProfiler.collectGarbage");
+  const { nodes, jsEventListeners: listeners } = await session.send("Memory.getDOMCounters");
+  const { usedSize: heap } = await session.send("Runtime.getHeapUsage");
+  return { nodes, listeners, heap, wasm: await page.evaluate<number>("wasmMemory.buffer.byteLength"), workers: page.workers().length };
+}
+
+test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale result or growing memory`, async ({ page, browser }) => {
+  test.slow();
+  const panics: string[] = [];
+  page.context().on("console", (message) => void (message.text().includes("panicked") && panics.push(message.text())));
+  page.on("filechooser", () => undefined);
+  page.on("dialog", (question) => void question.accept());
+  await page.addInitScript('addEventListener("TrunkApplicationStarted", ({ detail }) => (window.wasmMemory = detail.wasm.memory))');
+  await visit(page, "./#model=sir");
+  const monkey = await page.evaluateHandle(createMonkey, { seed: SEED, models: MODELS });
+  const held: Record<string, number>[] = [];
+
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [width, height] of SIZES) {
+      await Promise.all([monkey.evaluate((it, count) => it.act(count), ACTIONS_PER_ROUND / SIZES.length), page.setViewportSize({ width, height })]);
+      expect(panics, await monkey.evaluate((it) => it.log.slice(-40).join("\n"))).toEqual([]);
+    }
+    // What is on show must be what a page with no past makes of the same link.
+    await settle(page);
+    const fresh = await browser.newPage();
+    await fresh.goto(await page.evaluate(() => window.lacuna.link()));
+    await fresh.getByRole("tab", { name: "Explore", includeHidden: true }).waitFor({ state: "attached" });
+    await expect(async () => expect(await descriptions(page, ".main")).toEqual(await descriptions(fresh, ".main"))).toPass({ timeout: 30_000 });
+    await fresh.close();
+    held.push(await memory(page));
+  }
+
+  // The first rounds fill what is bounded: the steps of Undo, and compiled code.
+  const [early, late] = [held[1], held[ROUNDS - 1]];
+  const slack = { nodes: 2000, listeners: 100, heap: 4e6, wasm: 16e6, workers: 2 };
+  for (const [what, more] of Object.entries(slack)) expect(late[what], `${what} in ${JSON.stringify(held)}`).toBeLessThanOrEqual(early[what] + more);
+  const { methods } = await page.evaluate(() => window.lacuna.gradient({ of: "u", wrt: "k" }));
+  for (const { value } of methods) expect(value).toBeCloseTo(-2 * Math.exp(-2), 4);
+  if (process.env.SEED) console.log(held);
+});

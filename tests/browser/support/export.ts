@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { button } from "./page.ts";
+
+export async function openExport(page: Page): Promise<void> {
+  if (await button(page, "Menu").count()) await button(page, "Menu").click();
+  await button(page, "Export").click();
+}
+
+/** Presses a button, and gives the file that it saves. */
+export async function saved(page: Page, label: string): Promise<{ name: string; bytes: Buffer }> {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+export const rowsOf = (csv: Buffer): string[][] => csv.toString().trim().split("\n").map((line) => line.split(","));
+
+export interface Picture {
+  width: number;
+  height: number;
+  /** The share of its pixels that are strongly coloured, as neither paper nor text is. */
+  coloured: number;
+  /** A coarse copy, to compare with another's. */
+  sample: number[];
+  seconds: number;
+}
+
+/** Decodes an image, or the frame of a video at this share of its length. */
+export function decode(page: Page, bytes: Buffer, type: string, share = 0): Promise<Picture> {
+  return page.evaluate(
+    async ([base64, type, share]) => {
+      const src = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], { type }));
+      const [image, video] = [new Image(), document.createElement("video")];
+      const event = (name: string): Promise<unknown> => new Promise((done) => video.addEventListener(name, done, { once: true }));
+      if (type.startsWith("image")) await Object.assign(image, { src }).decode();
+      else {
+        video.src = src;
+        await event("loadeddata");
+        // A recording may not state its length until it has been read to the end.
+        video.currentTime = 1e6;
+        await event("seeked");
+        video.currentTime = share * video.duration;
+        await event("seeked");
+      }
+      const context = new OffscreenCanvas(100, 100).getContext("2d") as OffscreenCanvasRenderingContext2D;
+      context.drawImage(image.src ? image : video, 0, 0, 100, 100);
+      const sample = [...context.getImageData(0, 0, 100, 100).data];
+      const coloured = sample.filter((red, index) => index % 4 === 0 && Math.abs(red - sample[index + 2]) > 30).length / 1e4;
+      return { width: image.width || video.videoWidth, height: image.height || video.videoHeight, coloured, sample, seconds: video.duration };
+    },
+    [bytes.toString("base64"), type, share] as const,
+  );
+}
