@@ -22,7 +22,8 @@ export default defineConfig({
     {
       name: "firefox",
       grep: /@firefox/,
-      // This channel drives a stock Firefox, through WebDriver BiDi.
+      // This channel drives a stock Firefox, through WebDriver BiDi. From 1.65 on, Playwright sends a command that
+      // Firefox ESR 153 lacks, so package.json holds it back.
       use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: findFirefox() } },
     },
   ],

@@ -3,6 +3,7 @@ import { expect, type Page } from "@playwright/test";
 import { hasLab, run } from "./support/lab.ts";
 import { LOGISTIC, openLearn, train } from "./support/learn.ts";
 import { button, DECAY, descriptions, figure, openModel, preset, RAMP, seek, status, test, visit } from "./support/page.ts";
+import { menu } from "./support/work.ts";
 
 const DESKTOP = { width: 1440, height: 900 };
 const PHONE = { width: 360, height: 740 };
@@ -69,7 +70,8 @@ test("Learn and the operators are accessible", async ({ page }) => {
   await audit(page, "Operators");
 });
 
-test("the dialogs and a lesson are accessible", async ({ page }) => {
+// classroom.spec.ts does the same for lessons and the other dialogs.
+test("the gallery and the export dialogs are accessible", async ({ page }) => {
   await openModel(page, DECAY);
   const openers = { Gallery: page.getByTitle("Choose a model"), "A figure's export": button(page, "Export u(t)") };
   for (const [name, opener] of Object.entries(openers)) {
@@ -78,6 +80,8 @@ test("the dialogs and a lesson are accessible", async ({ page }) => {
     await page.keyboard.press("Escape");
     await expect(opener).toBeFocused();
   }
+  await menu(page, "Export");
+  await audit(page, "Export");
 });
 
 test("figures say what they show, and can be read by keyboard", async ({ page }) => {

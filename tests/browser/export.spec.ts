@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
-import { decode, openExport, rowsOf, saved } from "./support/export.ts";
+import { decode, rowsOf, saved } from "./support/export.ts";
 import { button, DECAY, openModel, RAMP, seek, set, status, test } from "./support/page.ts";
+import { menu } from "./support/work.ts";
 
 test("a chart saves as SVG, PNG and its numbers", { tag: "@firefox" }, async ({ page }) => {
   await openModel(page, DECAY);
@@ -17,7 +18,7 @@ test("a chart saves as SVG, PNG and its numbers", { tag: "@firefox" }, async ({ 
   const [header, ...rows] = rowsOf((await saved(page, "CSV")).bytes);
   expect(header).toEqual(["series", "t", "u"]);
   expect(rows.length).toBeGreaterThan(100);
-  expect(Math.max(...rows.map(([, t, u]) => Math.abs(Number(u) - Math.exp(-t))))).toBeLessThan(1e-5);
+  expect(Math.max(...rows.map(([, t, u]) => Math.abs(Number(u) - Math.exp(-Number(t)))))).toBeLessThan(1e-5);
   await page.keyboard.press("Escape");
   await expect(button(page, "Export u(t)")).toBeFocused();
 });
@@ -36,7 +37,7 @@ test("a run saves with its slider changes, and the view as a picture", { tag: "@
   await openModel(page, `${DECAY}live = true\n`, 1);
   await set(page, "k", 3);
   await seek(page, 3);
-  await openExport(page);
+  await menu(page, "Export");
   const csv = await saved(page, "CSV");
   const [header, ...rows] = rowsOf(csv.bytes);
   expect([csv.name, header, rows.map(([t]) => Number(t))]).toEqual(["decay.csv", ["t", "u"], [0, 0.5, 1, 1.5, 2, 2.5, 3]]);
@@ -51,7 +52,7 @@ test("a run saves with its slider changes, and the view as a picture", { tag: "@
 test("a run records as a video that moves, and the playhead comes back", { tag: "@firefox" }, async ({ page }) => {
   await page.setViewportSize({ width: 800, height: 600 });
   await openModel(page, RAMP.replace('u = "0"', 'u = "-20*y"'), 0.25);
-  await openExport(page);
+  await menu(page, "Export");
   await page.getByLabel("Length").selectOption("2 s");
   const { name, bytes } = await saved(page, "Record");
   expect(name).toMatch(/^model\.(mp4|webm)$/);
@@ -64,6 +65,6 @@ test("a run records as a video that moves, and the playhead comes back", { tag: 
 
 test("markup and control characters in a description do not spoil the picture", async ({ page }) => {
   await openModel(page, DECAY.replace('"Decay"', '"Decay"\ndescription = "</p><script>&nbsp;\\u0007"'));
-  await openExport(page);
+  await menu(page, "Export");
   expect((await decode(page, (await saved(page, "PNG")).bytes, "image/png")).width).toBe(2 * 1440);
 });

@@ -32,6 +32,8 @@ async function memory(page: Page): Promise<Record<string, number>> {
   // A figure is held until its description has been written.
   await descriptions(page);
   const session = await page.context().newCDPSession(page);
+  // The browser's own cache holds each exported picture as a document.
+  await session.send("Network.clearBrowserCache");
   await session.send("HeapProfiler.collectGarbage");
   const { nodes, jsEventListeners: listeners } = await session.send("Memory.getDOMCounters");
   const { usedSize: heap } = await session.send("Runtime.getHeapUsage");

@@ -37,7 +37,12 @@ fn run(model: &str, to: f64, every: f64) -> Run {
 /// An array's header and values, read as NumPy's format lays them out.
 fn array(npz: &[u8], name: &str) -> (String, Vec<f64>) {
     let mut bytes = Vec::new();
-    zip::ZipArchive::new(Cursor::new(npz)).unwrap().by_name(&format!("{name}.npy")).unwrap().read_to_end(&mut bytes).unwrap();
+    zip::ZipArchive::new(Cursor::new(npz))
+        .unwrap()
+        .by_name(&format!("{name}.npy"))
+        .unwrap()
+        .read_to_end(&mut bytes)
+        .unwrap();
     let start = 10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]));
     assert_eq!((&bytes[..8], start % 64, bytes[start - 1]), (&b"\x93NUMPY\x01\x00"[..], 0, b'\n'));
     let values = bytes[start..].as_chunks().0.iter().map(|&value| f64::from_le_bytes(value)).collect();

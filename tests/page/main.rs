@@ -3,8 +3,8 @@
 mod claims;
 mod edit;
 mod explorer;
-mod lessons;
 mod exporter;
+mod lessons;
 mod timeline;
 mod trainer;
 mod typeset;

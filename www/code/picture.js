@@ -8,9 +8,9 @@ const MOST_PIXELS = 16e6;
 /** What surrounds the part in a snapshot takes no room, but stays for the selectors that name it. */
 const WRAPPER = "display: block; width: auto; height: auto; margin: 0; padding: 0; border: 0; overflow: visible";
 
-/** @param {string} address of an SVG file */
-export async function ofImage(address) {
-  return png(await load(address), FIGURE_DENSITY);
+/** @param {string} svg */
+export async function ofFigure(svg) {
+  return png(await load(svg), FIGURE_DENSITY);
 }
 
 export async function ofView() {
@@ -42,7 +42,7 @@ export async function snapshot(part) {
   const { fontSize } = getComputedStyle(document.documentElement);
   const size = `width="${Math.ceil(width)}" height="${height}"`;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size} style="font-size: ${fontSize}"><foreignObject ${size}>${markup}</foreignObject></svg>`;
-  return load(`data:image/svg+xml,${encodeURIComponent(svg)}`);
+  return load(svg);
 }
 
 /**
@@ -86,9 +86,9 @@ function rulesInForce(rules) {
   return texts.join("\n");
 }
 
-/** @param {string} src */
-async function load(src) {
-  const image = Object.assign(new Image(), { src });
+/** @param {string} svg */
+async function load(svg) {
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
   return image;
 }

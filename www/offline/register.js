@@ -7,6 +7,8 @@ addEventListener("TrunkApplicationStarted", () => {
   navigator.locks.request(href, { mode: "shared" }, () => new Promise(() => {})).catch(console.warn);
   // A page that embeds a figure has not asked for the whole site.
   if (parent !== window) return;
-  setTimeout(() => void navigator.serviceWorker.register("service-worker.js").catch(console.warn), DELAY_MS);
+  const copy = async () => (await navigator.serviceWorker.register("service-worker.js")).update();
+  // It fails without a network, or where the browser allows no storage.
+  setTimeout(() => void copy().catch(console.warn), DELAY_MS);
   void navigator.serviceWorker.ready.then(() => document.documentElement.classList.add("copied"));
 });

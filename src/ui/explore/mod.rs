@@ -5,6 +5,7 @@ mod fields;
 mod grid;
 mod mass;
 mod stability;
+mod stage;
 mod traces;
 mod transport;
 
@@ -13,13 +14,14 @@ use yew::prelude::*;
 use self::{
     brush::{Brush, BrushControls},
     grid::GridChoice,
+    stage::Stage,
     transport::Transport,
 };
 use super::{
     editor::{Editor, Mistake},
     parts::{Equations, Sliders},
     state::Tab,
-    store::{Action, dispatch, use_app, use_store},
+    store::{Action, dispatch, use_app},
 };
 use crate::{formula::typeset::label, model::Model};
 
@@ -85,54 +87,6 @@ fn invitation(model: &Model) -> Html {
                 </button>
                 <span class="note">{"or click any other part."}</span>
             }
-        </div>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct StageProps {
-    brush: Brush,
-}
-
-#[component]
-fn Stage(props: &StageProps) -> Html {
-    let featured = use_store(|store| store.session.state.featured);
-    let scene = use_store(|store| store.player.scene.clone());
-    let is_unknown = use_store(|store| store.base.unknown_term().is_some());
-    let on_touch = brush::use_painting(props.brush);
-    let Some(scene) = scene else {
-        let note = if is_unknown {
-            "This model has an unknown term, so it cannot run yet. Open Learn and bring data, or edit it and give the term a formula."
-        } else {
-            "Starting the solver…"
-        };
-        return html! { <div class="stage"><p class="note">{note}</p></div> };
-    };
-    let (main, mut insets) = match &scene.model.space {
-        None => (traces::states(&scene), Vec::from_iter(mass::animation(&scene))),
-        Some(space) if space.points.len() == 1 => fields::profiles(&scene, space, featured, &on_touch),
-        Some(space) => fields::heatmaps(&scene, space, featured, &on_touch),
-    };
-    let mut strip = Vec::new();
-    // The curves of a field go under it when other states need the side.
-    let curves = if scene.model.space.is_some() && !insets.is_empty() { &mut strip } else { &mut insets };
-    curves.extend(scene.model.space.iter().flat_map(|_| traces::means_and_probe(&scene)));
-    curves.extend(traces::phase_portrait(&scene));
-    if let Some(stability) = scene.stability.clone().filter(|stability| stability.has_figures()) {
-        insets.push(html! { <stability::Figures {stability} /> });
-    }
-    html! {
-        <div class={classes!("stage", (!scene.exact).then_some("catching-up"))}>
-            if let Some(failure) = &scene.failure {
-                <p class="alert" role="alert">
-                    {format!("Paused: {}. The run so far is kept. Move a slider, or go back in time.", failure.message)}
-                </p>
-            }
-            <div class={classes!("views", scene.model.space.is_some().then_some("spatial"))}>
-                <div class="main">{for main}</div>
-                <div class="insets">{for insets}</div>
-                <div class="strip">{for strip}</div>
-            </div>
         </div>
     }
 }

@@ -3,6 +3,7 @@
 use yew::AttrValue;
 
 use super::number::with_digits;
+use crate::formula;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Axis {
@@ -46,10 +47,7 @@ fn decades(value: f64) -> f64 {
 
 /// The span of the finite values, widened where round-off is all that tells them apart.
 pub(super) fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    let (low, high) =
-        values.filter(|value| value.abs() < 1e300).fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
-            (if value < low { value } else { low }, if value > high { value } else { high })
-        });
+    let (low, high) = formula::extent(values.filter(|value| value.abs() < 1e300));
     let size = low.abs().max(high.abs());
     if low > high || size < 1e-290 {
         (0.0, 1.0)

@@ -24,11 +24,7 @@ impl Canvas {
     /// Clears a canvas of this size on the page, and fits its pixels to the screen's.
     pub fn new(canvas: HtmlCanvasElement, (width, height): Point) -> Option<Self> {
         let density = gloo_utils::window().device_pixel_ratio();
-        let pixels = ((width * density).round() as u32, (height * density).round() as u32);
-        if (canvas.width(), canvas.height()) != pixels {
-            canvas.set_width(pixels.0);
-            canvas.set_height(pixels.1);
-        }
+        resize(&canvas, ((width * density).round() as u32, (height * density).round() as u32));
         let context = context_of(&canvas)?;
         context.set_transform(density / FINE, 0.0, 0.0, density / FINE, 0.0, 0.0).ok()?;
         context.clear_rect(0.0, 0.0, (width + 1.0) * FINE, (height + 1.0) * FINE);
@@ -85,6 +81,14 @@ impl Sheet for Canvas {
 
 pub fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
     canvas.get_context("2d").ok()??.dyn_into().ok()
+}
+
+/// Setting a size makes a new buffer, even if it is the same size.
+pub(super) fn resize(canvas: &HtmlCanvasElement, (width, height): (u32, u32)) {
+    if (canvas.width(), canvas.height()) != (width, height) {
+        canvas.set_width(width);
+        canvas.set_height(height);
+    }
 }
 
 fn fine(point: &Point) -> (i32, i32) {

@@ -1,12 +1,14 @@
 //! From a field's values to its pixels, and the colour bar that explains them.
 
+use std::rc::Rc;
+
 use plotters::style::text_anchor::{HPos, VPos};
 use wasm_bindgen::{Clamped, prelude::*};
 use web_sys::{HtmlCanvasElement, ImageData};
 
 use super::{
     axis::{Scale, extent},
-    canvas::context_of,
+    canvas::{context_of, resize},
     pen::{Ink, Pen, Rect},
 };
 
@@ -17,9 +19,27 @@ type Pixel = u32;
 type Palette = [Pixel; SHADES];
 
 thread_local! {
-    static SEQUENTIAL: Palette = ramp(colorous::VIRIDIS, |shade| shade);
-    static DIVERGING: Palette = ramp(colorous::RED_BLUE, |shade| SHADES - 1 - shade);
-    static SCRATCH: HtmlCanvasElement = gloo_utils::document().create_element("canvas").unwrap_throw().unchecked_into();
+    static SEQUENTIAL: Rc<Ramp> = Ramp::new(colorous::VIRIDIS, |shade| shade);
+    static DIVERGING: Rc<Ramp> = Ramp::new(colorous::RED_BLUE, |shade| SHADES - 1 - shade);
+    static SCRATCH: HtmlCanvasElement = new_canvas();
+}
+
+struct Ramp {
+    palette: Palette,
+    /// Its picture, from the top. Regions have none.
+    bar: Option<HtmlCanvasElement>,
+}
+
+impl Ramp {
+    fn new(gradient: colorous::Gradient, order: fn(usize) -> usize) -> Rc<Self> {
+        let palette: Palette = std::array::from_fn(|shade| {
+            let colour = gradient.eval_rational(order(shade), SHADES);
+            opaque(colour.r, colour.g, colour.b)
+        });
+        let mut from_the_top = palette;
+        from_the_top.reverse();
+        Rc::new(Self { palette, bar: filled(new_canvas(), &from_the_top, 1) })
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,7 +60,7 @@ impl Colours {
 
 pub(super) struct Shading {
     pub scale: Scale,
-    palette: Palette,
+    ramp: Rc<Ramp>,
 }
 
 impl Shading {
@@ -51,7 +71,7 @@ impl Shading {
             (low.into(), high.into())
         });
         let (low, high) = extent([low, high].into_iter());
-        let (low, high, palette) = match colours {
+        let (low, high, ramp) = match colours {
             Colours::Sequential => (low, high, SEQUENTIAL.with(Clone::clone)),
             Colours::Diverging if range.is_some() => (low, high, DIVERGING.with(Clone::clone)),
             Colours::Diverging => (low.min(-high), high.max(-low), DIVERGING.with(Clone::clone)),
@@ -61,17 +81,17 @@ impl Shading {
                     let colour = pen.colour(Ink::Region(index));
                     *shade = opaque(colour.0, colour.1, colour.2);
                 }
-                (0.0, SHADES as f64, palette)
+                (0.0, SHADES as f64, Rc::new(Ramp { palette, bar: None }))
             }
         };
-        Self { scale: Scale { low, high, log: false }, palette }
+        Self { scale: Scale { low, high, log: false }, ramp }
     }
 
     /// The cells on a scratch canvas, which the next picture overwrites. Those that are `faded` are veiled.
     pub fn picture(&self, values: &[f32], (nx, ny): (usize, usize), faded: &[bool]) -> Option<HtmlCanvasElement> {
         let (low, gain) = (self.scale.low as f32, (SHADES as f64 / (self.scale.high - self.scale.low)) as f32);
         let mut pixels = vec![0; nx * ny];
-        let (rows, count) = (pixels.as_mut_slice(), values.len().min(nx * ny));
+        let (palette, rows, count) = (&self.ramp.palette, pixels.as_mut_slice(), values.len().min(nx * ny));
         // Plain loops, since the page is built for size and its iterators are not inlined.
         let (mut cell, mut column) = (0, 0);
         while cell < count {
@@ -79,7 +99,7 @@ impl Shading {
             while pixel >= nx && cell < count {
                 pixel -= nx;
                 // The cast holds the shade within the palette.
-                let shade = self.palette[usize::from(((values[cell] - low) * gain) as u8)];
+                let shade = palette[usize::from(((values[cell] - low) * gain) as u8)];
                 if !values[cell].is_nan() {
                     rows[pixel] = if cell < faded.len() && faded[cell] { veiled(shade) } else { shade };
                 }
@@ -87,16 +107,12 @@ impl Shading {
             }
             column += 1;
         }
-        on_scratch(&pixels, nx)
+        filled(SCRATCH.with(Clone::clone), &pixels, nx)
     }
 
     pub fn draw_bar(&self, pen: &mut Pen, field: Rect) {
         let bar = Rect { left: (field.right() + 0.6 * pen.em).round(), width: (0.8 * pen.em).round(), ..field };
-        let mut from_the_top = self.palette;
-        from_the_top.reverse();
-        if let Some(picture) = on_scratch(&from_the_top, 1) {
-            pen.sheet.picture(&picture, bar, true);
-        }
+        self.ramp.bar.iter().for_each(|picture| pen.sheet.picture(picture, bar, true));
         for (value, label) in self.scale.ticks(bar.height / (3.2 * pen.em)) {
             let y = bar.bottom() - self.scale.share(value) * bar.height;
             pen.hairline(&[(bar.right(), y), (bar.right() + 3.0, y)], Ink::Muted, 1.0);
@@ -121,13 +137,6 @@ pub(super) fn extremes(values: &[f32]) -> (f32, f32) {
     (low, high)
 }
 
-fn ramp(gradient: colorous::Gradient, order: fn(usize) -> usize) -> Palette {
-    std::array::from_fn(|shade| {
-        let colour = gradient.eval_rational(order(shade), SHADES);
-        opaque(colour.r, colour.g, colour.b)
-    })
-}
-
 fn opaque(red: u8, green: u8, blue: u8) -> Pixel {
     Pixel::from_le_bytes([red, green, blue, 255])
 }
@@ -138,11 +147,13 @@ fn veiled(pixel: Pixel) -> Pixel {
     opaque(red / 3 + 125, green / 3 + 125, blue / 3 + 125)
 }
 
-fn on_scratch(pixels: &[Pixel], width: usize) -> Option<HtmlCanvasElement> {
+fn new_canvas() -> HtmlCanvasElement {
+    gloo_utils::document().create_element("canvas").unwrap_throw().unchecked_into()
+}
+
+fn filled(canvas: HtmlCanvasElement, pixels: &[Pixel], width: usize) -> Option<HtmlCanvasElement> {
     let image = ImageData::new_with_u8_clamped_array(Clamped(bytemuck::cast_slice(pixels)), width as u32).ok()?;
-    let canvas = SCRATCH.with(Clone::clone);
-    canvas.set_width(image.width());
-    canvas.set_height(image.height());
+    resize(&canvas, (image.width(), image.height()));
     context_of(&canvas)?.put_image_data(&image, 0.0, 0.0).ok()?;
     Some(canvas)
 }

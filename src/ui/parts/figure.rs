@@ -65,7 +65,8 @@ pub(super) fn Figure(props: &Props) -> Html {
     let (id, description) = use_description(&props.subject);
     // The figure as it was when its button was pressed.
     let to_save = use_state(|| None::<SharedSubject>);
-    let (open, close, subject) = (to_save.setter(), to_save.setter(), props.subject.clone());
+    let (open, subject) = (to_save.setter(), props.subject.clone());
+    let on_close = use_callback(to_save.setter(), |(), to_save| to_save.set(None));
     html! {
         <figure class={props.class.clone()}>
             <figcaption>
@@ -80,7 +81,7 @@ pub(super) fn Figure(props: &Props) -> Html {
                 if let Some(text) = pointer.and_then(|at| props.subject.0.readout(at)) { <span class="readout">{text}</span> }
             </div>
             if let Some(subject) = &*to_save {
-                <Formats title={&props.title} subject={subject.clone()} on_close={move |()| close.set(None)} />
+                <Formats title={&props.title} subject={subject.clone()} {on_close} />
             }
         </figure>
     }
@@ -113,20 +114,22 @@ struct FormatsProps {
 
 #[component]
 fn Formats(FormatsProps { title, subject, on_close }: &FormatsProps) -> Html {
-    let file = use_memo(subject.clone(), |subject| svg::file(title, &*subject.0).unwrap_or_default());
-    let address = format!("data:image/svg+xml,{}", js_sys::encode_uri_component(&file));
     let (saver, name) = (use_saver(), file_stem(title));
+    let file = Callback::from({
+        let (title, subject) = (title.clone(), subject.clone());
+        move |()| svg::file(&title, &*subject.0).unwrap_or_default()
+    });
     let save_svg = {
-        let name = format!("{name}.svg");
-        move |_| download(&name, &file)
+        let (name, file) = (format!("{name}.svg"), file.clone());
+        move |_| download(&name, &file.emit(()))
     };
     let numbers = subject.clone();
     html! {
         <Dialog title={format!("Export {title}")} class="export" {on_close}>
-            <img src={address.clone()} alt="Preview" />
-            <p class="note">{subject.0.describe()}</p>
+            <Surface label="Preview" description="preview" subject={subject.clone()} on_touch={Callback::noop()} grabs=false />
+            <p id="preview" class="note">{subject.0.describe()}</p>
             <div class="row">
-                {saver.script_button("PNG", format!("{name}.png"), ("picture.js", "ofImage"), move || vec![(&address).into()])}
+                {saver.script_button("PNG", format!("{name}.png"), ("picture.js", "ofFigure"), move || vec![file.emit(()).into()])}
                 <button onclick={save_svg}>{"SVG"}</button>
                 {saver.number_buttons(&name, move || numbers.0.numbers())}
                 {saver.status()}

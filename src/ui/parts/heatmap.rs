@@ -13,8 +13,10 @@ use super::{
     number,
     pen::{Ink, Pen, Point, Rect},
     plot::{Plot, label_width},
+    rounded,
     series::{Mark, Series},
     surface::Touch,
+    with_digits,
 };
 use crate::{
     solve::timeline::Cells,
@@ -70,8 +72,12 @@ impl Props {
 
     fn centre(&self, cell: usize) -> Point {
         let ((nx, ny), (x, y)) = (self.shape, self.scales());
-        let share = |index: usize, count: usize| (index as f64 + 0.5) / count as f64;
-        (x.value(share(cell / ny.max(1), nx)), y.value(share(cell % ny.max(1), ny)))
+        let place = |scale: Scale, index: usize, count: usize| {
+            let value = scale.value((index as f64 + 0.5) / count as f64);
+            // Without the round-off of going from the edges back to the nodes.
+            if !scale.log && value.abs() < 1e-12 * (scale.high - scale.low) { 0.0 } else { rounded(value, 12) }
+        };
+        (place(x, cell / ny.max(1), nx), place(y, cell % ny.max(1), ny))
     }
 
     /// Each region's name and its cells.
@@ -138,13 +144,14 @@ impl Subject for Props {
     }
 
     fn describe(&self) -> String {
-        let side = |axis: &Axis, scale: Scale| {
-            format!("{} from {} to {}", axis.label, number(scale.value(0.0)), number(scale.value(1.0)))
+        let side = |axis: &Axis, first, last| {
+            format!("{} from {} to {}", axis.label, with_digits(first, 3), with_digits(last, 3))
         };
-        let (x, y) = self.scales();
-        let mut text = format!("A picture over {} and {}.", side(&self.x, x), side(&self.y, y));
+        let (first, last) = (self.centre(0), self.centre(self.values.len().saturating_sub(1)));
+        let mut text =
+            format!("A picture over {} and {}.", side(&self.x, first.0, last.0), side(&self.y, first.1, last.1));
         for (name, cells) in self.regions() {
-            text += &format!(" {}% is {name}.", 100 * cells.len() / self.values.len().max(1));
+            text += &format!(" {}% is {name}.", with_digits(100.0 * cells.len() as f64 / self.values.len() as f64, 2));
         }
         let mut tell = |what: &str, place: Option<Point>| {
             text.extend(place.and_then(|place| self.readout(place)).map(|value| format!(" {what}: {value}.")));

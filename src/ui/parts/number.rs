@@ -1,5 +1,7 @@
 //! Numbers as a reader wants them.
 
+pub use crate::formula::rounded;
+
 /// Four significant digits, with a true minus sign and a power of ten where that is shorter.
 pub fn number(value: f64) -> String {
     with_digits(value, 4)
@@ -25,10 +27,6 @@ pub fn typed(value: f64, digits: usize) -> String {
     } else {
         format!("{value:e}")
     }
-}
-
-pub fn rounded(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits.max(1) - 1).parse().unwrap_or(value)
 }
 
 fn superscript(exponent: &str) -> String {

@@ -96,7 +96,8 @@ pub(super) fn Surface(props: &Props) -> Html {
         move |_| aim.set(None)
     });
     let onkeydown = move |event: KeyboardEvent| {
-        let Some((phase, at)) = steer(&event.key(), aim.unwrap_or((0.5, 0.5))) else { return };
+        let is_plain = !(event.alt_key() || event.ctrl_key() || event.meta_key());
+        let Some((phase, at)) = steer(&event.key(), aim.unwrap_or((0.5, 0.5))).filter(|_| is_plain) else { return };
         event.prevent_default();
         aim.set(Some(at));
         report.emit((phase, at, event.shift_key()));

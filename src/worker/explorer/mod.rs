@@ -22,7 +22,7 @@ use crate::{
 /// How long to work before looking for a newer request.
 const SLICE: Duration = Duration::from_millis(6);
 /// The work that a frame of play may take. Past it the run slows down, and the frame rate holds.
-const FRAME: Duration = Duration::from_millis(18);
+const FRAME: Duration = Duration::from_millis(12);
 /// When the first preview is due, and how often the rest are.
 const FIRST_PREVIEW: Duration = Duration::from_millis(8);
 const NEXT_PREVIEW: Duration = Duration::from_millis(150);

@@ -2,6 +2,7 @@
 
 use super::{Failure, Frame, Past, Show, shown_states};
 use crate::{
+    formula::extent,
     model::{Model, ModelError},
     solve::timeline::{self, Cells, MARK_BYTES, Timeline},
 };
@@ -50,8 +51,7 @@ impl Run {
         let mut timeline = Timeline::new(model, probe, MARK_BYTES)?;
         let start = timeline.model().time.start;
         while timeline.advance(start).is_none() {}
-        let range =
-            |field: &[f64]| field.iter().fold((f64::MAX, f64::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+        let range = |field: &[f64]| extent(field.iter().copied());
         let first_ranges = timeline.state().chunks(cells).take(states).map(range).collect();
         Ok(Self { timeline, unkicked: unkicked.and_then(Result::ok), probe, first_ranges, version })
     }

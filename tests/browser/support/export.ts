@@ -2,13 +2,26 @@ import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { button } from "./page.ts";
 
-export async function openExport(page: Page): Promise<void> {
-  if (await button(page, "Menu").count()) await button(page, "Menu").click();
-  await button(page, "Export").click();
+/** Firefox does not report a blob's download to the driver, so there the file is read from the page's link. */
+function nextOffer(): { file: Promise<[name: string, base64: string]> } {
+  const file = new Promise<[string, string]>((resolve) => {
+    HTMLAnchorElement.prototype.click = function () {
+      const reader = new FileReader();
+      reader.onload = () => resolve([this.download, (reader.result as string).replace(/.*,/, "")]);
+      void fetch(this.href).then(async (response) => reader.readAsDataURL(await response.blob()));
+    };
+  });
+  return { file };
 }
 
 /** Presses a button, and gives the file that it saves. */
 export async function saved(page: Page, label: string): Promise<{ name: string; bytes: Buffer }> {
+  if (page.context().browser()?.browserType().name() === "firefox") {
+    const offer = await page.evaluateHandle(nextOffer);
+    await button(page, label).click();
+    const [name, base64] = await offer.evaluate(({ file }) => file);
+    return { name, bytes: Buffer.from(base64, "base64") };
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }

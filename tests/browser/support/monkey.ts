@@ -66,7 +66,7 @@ export function createMonkey({ seed, models }: { seed: number; models: string[] 
     [7, () => withAny<HTMLSelectElement>("select", "choose", (list) => enter(list, pick([...list.options].slice(0, 4))?.value ?? ""))],
     [10, () => withAny("input[type=text], textarea", "type", type)],
     [10, () => withAny(".surface canvas", "drag", drag)],
-    [5, () => withAny("canvas, button", "press", press)],
+    [5, () => withAny("canvas, button:not([role=tab])", "press", press)],
   ];
   const weighted = actions.flatMap(([weight, action]) => Array<() => void>(weight).fill(action));
 
