@@ -56,10 +56,10 @@ test("a run records as a video that moves, and the playhead comes back", { tag: 
   await page.getByLabel("Length").selectOption("2 s");
   const { name, bytes } = await saved(page, "Record");
   expect(name).toMatch(/^model\.(mp4|webm)$/);
-  const [first, last] = [await decode(page, bytes, `video/${name.slice(6)}`), await decode(page, bytes, `video/${name.slice(6)}`, 0.99)];
+  const [first, last] = [await decode(page, bytes, `video/${name.slice(6)}`), await decode(page, bytes, `video/${name.slice(6)}`, true)];
   expect(Math.min(first.coloured, last.coloured)).toBeGreaterThan(0.1);
   expect(first.sample.filter((value, index) => Math.abs(value - last.sample[index]) > 50).length).toBeGreaterThan(1000);
-  expect(first.seconds).toBeGreaterThan(1.5);
+  expect(last.seconds).toBeGreaterThan(1.5);
   expect((await status(page)).time).toBe(0.25);
 });
 

@@ -38,22 +38,18 @@ export interface Picture {
   seconds: number;
 }
 
-/** Decodes an image, or the frame of a video at this share of its length. */
-export function decode(page: Page, bytes: Buffer, type: string, share = 0): Promise<Picture> {
+/** Decodes an image, or the first or last frame of a video. */
+export function decode(page: Page, bytes: Buffer, type: string, atEnd = false): Promise<Picture> {
   return page.evaluate(
-    async ([base64, type, share]) => {
+    async ([base64, type, atEnd]) => {
       const src = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], { type }));
       const [image, video] = [new Image(), document.createElement("video")];
       const event = (name: string): Promise<unknown> => new Promise((done) => video.addEventListener(name, done, { once: true }));
       if (type.startsWith("image")) await Object.assign(image, { src }).decode();
       else {
-        video.src = src;
+        Object.assign(video, { src, muted: true, playbackRate: 4 });
         await event("loadeddata");
-        // A recording may not state its length until it has been read to the end.
-        video.currentTime = 1e6;
-        await event("seeked");
-        video.currentTime = share * video.duration;
-        await event("seeked");
+        if (atEnd) await Promise.all([event("ended"), video.play()]);
       }
       const context = new OffscreenCanvas(100, 100).getContext("2d") as OffscreenCanvasRenderingContext2D;
       context.drawImage(image.src ? image : video, 0, 0, 100, 100);
@@ -61,6 +57,6 @@ export function decode(page: Page, bytes: Buffer, type: string, share = 0): Prom
       const coloured = sample.filter((red, index) => index % 4 === 0 && Math.abs(red - sample[index + 2]) > 30).length / 1e4;
       return { width: image.width || video.videoWidth, height: image.height || video.videoHeight, coloured, sample, seconds: video.duration };
     },
-    [bytes.toString("base64"), type, share] as const,
+    [bytes.toString("base64"), type, atEnd] as const,
   );
 }
