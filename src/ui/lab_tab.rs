@@ -92,7 +92,7 @@ fn Loader() -> Html {
     });
     html! {
         <>
-            <link rel="stylesheet" href="./operators/lab.css" />
+            <link rel="stylesheet" href={crate::worker::address("lab.css")} />
             if *failed {
                 <p class="alert" role="alert">{"The lab could not be loaded. Check the connection, and reload the page."}</p>
             } else {

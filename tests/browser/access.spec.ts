@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { hasLab, run } from "./support/lab.ts";
+import { run } from "./support/lab.ts";
 import { LOGISTIC, openLearn, train } from "./support/learn.ts";
 import { button, DECAY, descriptions, figure, openModel, preset, RAMP, seek, status, test, visit } from "./support/page.ts";
 import { menu } from "./support/work.ts";
@@ -64,7 +64,6 @@ test("Learn and the operators are accessible", async ({ page }) => {
   await openLearn(page, LOGISTIC);
   await train(page);
   await audit(page, "Learn");
-  if (!hasLab()) return;
   await page.getByRole("tab", { name: "Operators" }).click();
   await run(page, "pre-trained").waitFor({ timeout: 60_000 });
   await audit(page, "Operators");

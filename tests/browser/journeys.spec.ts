@@ -1,6 +1,5 @@
 import { expect } from "@playwright/test";
 import { enter, LOGISTIC, openLearn, parse, score, train } from "./support/learn.ts";
-import { hasLab } from "./support/lab.ts";
 import { button, DECAY, drag, figure, lastRow, openModel, pixels, seek, status, test, visit } from "./support/page.ts";
 
 // Other files mark the tests that Firefox runs too in the same way.
@@ -50,7 +49,6 @@ test.describe("the main journeys", { tag: "@firefox" }, () => {
   });
 
   test("look at a trained operator", async ({ page }) => {
-    test.skip(!hasLab(), "The site was built without the operators feature.");
     await openModel(page, DECAY);
     await page.getByRole("tab", { name: "Operators" }).click();
     await expect(page.locator(".verdict")).toContainText(/Relative error 0\.0[01]/, { timeout: 60_000 });

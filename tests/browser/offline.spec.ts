@@ -4,7 +4,6 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { hasLab } from "./support/lab.ts";
 import { button, DECAY, figure, test as base, visit } from "./support/page.ts";
 
 const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
@@ -75,10 +74,8 @@ test("after one visit to a sub-path, everything works with the host gone", { tag
   await expect(page.getByText("works without a network")).toBeVisible();
   await expect.poll(() => page.locator(".card img").first().evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0);
   await button(page, "Close").click();
-  if (hasLab()) {
-    await page.getByRole("tab", { name: "Operators" }).click();
-    await expect(figure(page, "Truth and prediction")).toBeVisible({ timeout: 60_000 });
-  }
+  await page.getByRole("tab", { name: "Operators" }).click();
+  await expect(figure(page, "Truth and prediction")).toBeVisible({ timeout: 60_000 });
 });
 
 test("through an update, each page keeps the workers of its own edition", async ({ page, context, host }) => {

@@ -7,8 +7,7 @@ addEventListener("TrunkApplicationStarted", () => {
   navigator.locks.request(href, { mode: "shared" }, () => new Promise(() => {})).catch(console.warn);
   // A page that embeds a figure has not asked for the whole site.
   if (parent !== window) return;
-  const copy = async () => (await navigator.serviceWorker.register("service-worker.js")).update();
-  // It fails without a network, or where the browser allows no storage.
-  setTimeout(() => void copy().catch(console.warn), DELAY_MS);
+  // A new address makes the browser update at once. It fails where the browser allows no storage.
+  setTimeout(() => void navigator.serviceWorker.register("service-worker.js?{edition}").catch(console.warn), DELAY_MS);
   void navigator.serviceWorker.ready.then(() => document.documentElement.classList.add("copied"));
 });

@@ -49,6 +49,8 @@ export function decode(page: Page, bytes: Buffer, type: string, atEnd = false): 
       else {
         Object.assign(video, { src, muted: true, playbackRate: 4 });
         await event("loadeddata");
+        video.currentTime = 0.01;
+        await event("seeked");
         if (atEnd) await Promise.all([event("ended"), video.play()]);
       }
       const context = new OffscreenCanvas(100, 100).getContext("2d") as OffscreenCanvasRenderingContext2D;
