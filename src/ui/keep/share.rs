@@ -9,7 +9,7 @@ use super::{
     link::{self, MOST_PACKED_BYTES},
     save_project,
 };
-use crate::lesson::CONTROLS;
+use crate::lesson::{BUILT_IN, CONTROLS};
 use crate::ui::{embedding, files, learn::tick, lesson::Course, shell::button, store::read};
 
 /// Every browser opens a link of this many characters.
@@ -28,7 +28,7 @@ struct Options {
 fn fragment(mut work: Work, options: Options) -> Option<String> {
     work.table.take_if(|_| !options.with_table);
     if let Some(course) = work.lesson.as_mut().filter(|_| !options.mid_lesson) {
-        if let Some(name) = course.built_in.as_ref().filter(|_| work.table.is_none()) {
+        if let Some(name) = course.built_in.as_deref().filter(|name| BUILT_IN.contains(name) && work.table.is_none()) {
             return Some(format!("#lesson={name}"));
         }
         *course = course.unbegun();

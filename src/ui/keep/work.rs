@@ -77,9 +77,7 @@ impl Work {
         let begins = header.len() as u32 + 1;
         match numbers[..] {
             [format, ..] if format > FORMAT => Err(Unreadable::Newer(format)),
-            [FORMAT, json, table]
-                if json as usize <= MOST_JSON_BYTES && (begins + json).checked_add(table) == Some(bytes.length()) =>
-            {
+            [FORMAT, json, table] if json.saturating_add(table).checked_add(begins) == Some(bytes.length()) => {
                 let table = bytes.slice(begins + json, bytes.length());
                 Self::read(&bytes.subarray(begins, begins + json).to_vec(), Some(table)).ok_or(Unreadable::Damaged)
             }
