@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { finished, LOGISTIC, score } from "./support/learn.ts";
-import { button, DECAY, openModel, set, status, test, visit } from "./support/page.ts";
+import { finished, LOGISTIC, parse, score } from "./support/learn.ts";
+import { button, DECAY, drag, figure, openModel, set, status, test, visit } from "./support/page.ts";
 import { drop, expectSaved, menu, share, tab } from "./support/work.ts";
 
 const text = (page: Page) => page.getByLabel("Lesson text");
@@ -30,6 +30,25 @@ test("a lesson sets up the page, takes a prediction, and then answers", async ({
   await expect(button(page, "Near zero")).toHaveAttribute("aria-pressed", "true");
   await expect(page.getByText("Step 1 of 5")).toBeVisible();
   expect(await share(page)).toMatch(/#lesson=stalls$/);
+});
+
+test("the lesson on neural operators tells the truth", async ({ page }) => {
+  const verdict = page.locator(".lab .verdict");
+  const errors = async (): Promise<number[]> => [...(await verdict.innerText()).matchAll(/(?:error|and) (\d\S*)/g)].map(([, error]) => parse(error));
+  await page.goto("./#lesson=neural-operator");
+  await button(page, "About 10%").click();
+  await expect(verdict).toContainText("Case 1");
+  expect((await errors())[0]).toBeLessThan(0.01);
+  await button(page, "Next").click();
+  await button(page, "Finer grid").click();
+  await expect(verdict).toContainText("as trained");
+  const [finer, usual] = await errors();
+  expect(finer / usual).toBeCloseTo(1, 0);
+  await button(page, "Next").click();
+  await button(page, "Next").click();
+  await expect(verdict).toContainText("solver");
+  for (const x of [0.25, 0.45, 0.65, 0.8]) await drag(figure(page, "Draw the start"), [x, 0.08], [x + 0.06, 0.8]);
+  await expect.poll(async () => (await errors())[0]).toBeGreaterThan(5 * usual);
 });
 
 test("a teacher writes a lesson from views, keeps it through a reload, and sends it by link", async ({ page, context }) => {

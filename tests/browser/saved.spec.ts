@@ -3,7 +3,7 @@ import { finished, LOGISTIC, openLearn, score, train } from "./support/learn.ts"
 import { button, DECAY, openModel, set, status, test, visit } from "./support/page.ts";
 import { drop, expectSaved, GROWTH, menu } from "./support/work.ts";
 
-test("a table and a trained network survive a reload, and a tab that ends without warning", async ({ page, context }) => {
+test("a table and a trained network survive a reload, and a crash", async ({ page, context, browserName }) => {
   await openLearn(page, LOGISTIC);
   await drop(page, "growth.csv", GROWTH);
   await expect(page.getByText("41 rows")).toBeVisible();
@@ -14,14 +14,12 @@ test("a table and a trained network survive a reload, and a tab that ends withou
   await finished(page);
   expect(await score(page, "Loss")).toBe(loss);
 
-  // As in a crash, the page never hears that it is closing.
-  await page.evaluate(() => {
-    for (const kind of ["pagehide", "visibilitychange"]) addEventListener(kind, (event) => event.stopImmediatePropagation(), true);
-  });
   await set(page, "r", 2);
   await expect(page).toHaveURL(await page.evaluate(() => window.lacuna.link()));
   await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
-  await page.close();
+  test.skip(browserName !== "chromium", "only Chromium lets a test crash its tab");
+  const browser = await context.newCDPSession(page);
+  await Promise.race([page.waitForEvent("crash"), browser.send("Page.crash").catch(() => undefined)]);
   const next = await context.newPage();
   await next.goto("./");
   await button(next, "Reopen").click();

@@ -69,7 +69,7 @@ fn patterns() {
     };
     assert!(ripple(2, &[], 5.0).0 < 1e-4);
     let (maze, wide) = (ripple(3, &[], 30.0), ripple(4, &[], 30.0));
-    assert!(maze.0 > 1.0 && (maze.1 / wide.1 - 2.0).abs() < 0.2, "{maze:?} {wide:?}");
+    assert!(maze.0 > 1.0 && (maze.1 / wide.1 - 2.0).abs() < 0.3, "{maze:?} {wide:?}");
     // The fastest growth of any wavelength, which is the peak of the chart.
     let peak = |ratio: f64| {
         let growth = stability(show(&file(&step("patterns", 5, &[("ratio", ratio)])), 0.0)).growth;

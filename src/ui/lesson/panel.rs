@@ -52,7 +52,7 @@ fn reading(course: &Course) -> Option<Html> {
     let (label, next): (_, fn()) = if index + 1 < count {
         ("Next", || turn(1))
     } else {
-        ("More lessons", || dispatch(Action::Panel(Some(Panel::Lessons))))
+        ("All lessons", || dispatch(Action::Panel(Some(Panel::Lessons))))
     };
     // The key makes each step a new element, scrolled to its top and with its answer closed.
     Some(html! {
