@@ -99,7 +99,7 @@ test("the copied frame shows the chosen controls, and never touches saved work",
   await expectSaved(page, [/Decay/]);
   await page.addInitScript(() => {
     const touched = (): void => reportError(new Error("The frame reached for storage."));
-    if (parent !== window) for (const name of ["indexedDB", "localStorage"]) Object.defineProperty(window, name, { get: touched });
+    if (parent !== window) for (const name of ["indexedDB", "localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: touched });
   });
   await page.route("**/course.html", (route) => route.fulfill({ contentType: "text/html", body: code }));
   await page.goto("./course.html");

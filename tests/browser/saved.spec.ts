@@ -31,8 +31,14 @@ test("a table and a trained network survive a reload, and a crash", async ({ pag
 
 test("a change made just before a reload is kept", async ({ page }) => {
   await openModel(page, DECAY);
-  await Promise.all([page.waitForEvent("load"), page.evaluate(() => window.lacuna.set("k", 3).then(() => location.reload()))]);
-  await expect.poll(() => page.evaluate(() => window.lacuna?.status())).toMatchObject({ parameters: { k: 3 } });
+  for (const [k, doesLoseState] of [[2, false], [3, true]] as const) {
+    // As Chromium does when the address changes during a reload.
+    if (doesLoseState) await page.addInitScript(() => history.replaceState(null, ""));
+    await set(page, "k", k);
+    await page.reload();
+    await expect.poll(() => page.evaluate(() => window.lacuna?.status())).toMatchObject({ parameters: { k } });
+  }
+  await expectSaved(page, [/Open now/]);
 });
 
 test("two tabs that change the same work both keep theirs", async ({ page, context }) => {
@@ -97,7 +103,7 @@ test("blocked storage is reported", async ({ page }) => {
     const refuse = (): never => {
       throw new DOMException("Access is denied.", "SecurityError");
     };
-    for (const name of ["indexedDB", "localStorage"]) Object.defineProperty(window, name, { get: refuse });
+    for (const name of ["indexedDB", "localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: refuse });
   });
   await visit(page, "./#model=lotka-volterra");
   await set(page, "alpha", 1);

@@ -56,9 +56,14 @@ async function connect() {
   };
   // What a tab was writing when it closed. If that fails, it stays for the next try.
   for (const key of Object.keys(localStorage).filter((key) => key.startsWith(PENDING))) {
-    /** @type {unknown} */
-    const write = JSON.parse(localStorage.getItem(key) ?? "null");
-    await commit(database, /** @type {Write} */ (write)).then(() => localStorage.removeItem(key), console.warn);
+    try {
+      /** @type {unknown} */
+      const write = JSON.parse(localStorage.getItem(key) ?? "null");
+      if (write) await commit(database, /** @type {Write} */ (write));
+      localStorage.removeItem(key);
+    } catch (error) {
+      console.warn(error);
+    }
   }
   return database;
 }

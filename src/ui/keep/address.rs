@@ -4,8 +4,8 @@
 //! work, Back changes only the tab or the step of a lesson, so it never takes back anything else.
 
 use gloo_events::EventListener;
-use js_sys::Array;
-use wasm_bindgen::{JsCast, JsValue};
+use js_sys::{Array, JSON};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{
@@ -14,11 +14,24 @@ use super::{
     saved, storage,
 };
 use crate::ui::{
+    api::field,
     embedding::is_embedded,
     lesson,
     state::Tab,
     store::{Store, update},
 };
+
+const LAST_PLACE: &str = "lacuna-place";
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = sessionStorage, js_name = getItem)]
+    fn tab_item(key: &str) -> Result<Option<String>, JsValue>;
+    #[wasm_bindgen(catch, js_namespace = sessionStorage, js_name = setItem)]
+    fn set_tab_item(key: &str, value: &JsValue) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_namespace = performance, js_name = getEntriesByType)]
+    fn timings(kind: &str) -> Array;
+}
 
 #[derive(PartialEq)]
 pub struct Place {
@@ -40,9 +53,20 @@ impl Place {
     }
 }
 
+/// Chromium drops an entry's state if its address changes just as a reload begins.
+fn mend_entry() -> Option<()> {
+    let is_reload = field(&timings("navigation").get(0), "type") == "reload";
+    if is_reload && Place::of_entry().is_none() && !is_embedded() {
+        gloo_utils::history().replace_state(&JSON::parse(&tab_item(LAST_PLACE).ok()??).ok()?, "").ok()?;
+    }
+    Some(())
+}
+
 /// Opens what the address holds, now and whenever it changes.
 pub fn follow() {
     let window = gloo_utils::window();
+    mend_entry();
+    spawn_local(storage::prepare());
     if window.location().hash().is_ok_and(|fragment| fragment.is_empty()) && Place::of_entry().is_none() {
         spawn_local(saved::offer_latest());
     }
@@ -85,8 +109,12 @@ impl Store {
     pub fn mark_entry(&self) {
         let query = gloo_utils::window().location().search().unwrap_or_default();
         let url = format!("{}{query}{}", link::site(), self.keeper.fragment);
+        let place = self.place().to_js();
+        if !is_embedded() {
+            let _ = JSON::stringify(&place).map(|json| set_tab_item(LAST_PLACE, &json));
+        }
         // Browsers refuse this when it comes very often. The next change tries again.
-        let _ = gloo_utils::history().replace_state_with_url(&self.place().to_js(), "", Some(&url));
+        let _ = gloo_utils::history().replace_state_with_url(&place, "", Some(&url));
     }
 
     /// The browser is already at another entry.

@@ -26,17 +26,24 @@ pub struct Entry {
 }
 
 /// An error is the end of a sentence.
-async fn call(name: &str, arguments: &[JsValue]) -> Result<JsValue, &'static str> {
+async fn module() -> Result<JsValue, &'static str> {
     if is_embedded() {
         return Err("an embedded page has no storage");
     }
-    let module = match MODULE.with(|module| module.get().cloned()) {
-        Some(module) => module,
-        None => {
-            let loaded = crate::worker::import("saved.js").await.or(Err("part of the page could not be loaded"))?;
-            MODULE.with(|module| module.get_or_init(|| loaded).clone())
-        }
-    };
+    if let Some(module) = MODULE.with(|module| module.get().cloned()) {
+        return Ok(module);
+    }
+    let loaded = crate::worker::import("saved.js").await.or(Err("part of the page could not be loaded"))?;
+    Ok(MODULE.with(|module| module.get_or_init(|| loaded).clone()))
+}
+
+/// The first change may be the last thing before the tab closes.
+pub async fn prepare() {
+    let _ = module().await;
+}
+
+async fn call(name: &str, arguments: &[JsValue]) -> Result<JsValue, &'static str> {
+    let module = module().await?;
     let called = field(&module, name).unchecked_into::<Function>().apply(&JsValue::NULL, &arguments.iter().collect());
     JsFuture::from(called.unwrap_throw().unchecked_into::<Promise>()).await.map_err(|error| {
         match text(&error, "name").as_str() {
