@@ -51,7 +51,7 @@ test("the lesson on neural operators tells the truth", async ({ page }) => {
   await expect.poll(async () => (await errors())[0]).toBeGreaterThan(5 * usual);
 });
 
-test("a teacher writes a lesson from views, keeps it through a reload, and sends it by link", async ({ page, context }) => {
+test("a teacher writes a lesson from views, keeps it through a reload, and sends it by link", { tag: "@firefox" }, async ({ page, context }) => {
   await visit(page, "./#model=lotka-volterra");
   await set(page, "alpha", 0.9);
   await button(page, "Lessons").click();

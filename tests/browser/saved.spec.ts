@@ -41,7 +41,7 @@ test("a change made just before a reload is kept", async ({ page }) => {
   await expectSaved(page, [/Open now/]);
 });
 
-test("two tabs that change the same work both keep theirs", async ({ page, context }) => {
+test("two tabs that change the same work both keep theirs", { tag: "@firefox" }, async ({ page, context }) => {
   await openModel(page, DECAY);
   await set(page, "k", 2);
   await expectSaved(page, [/Decay/]);
