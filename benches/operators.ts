@@ -44,9 +44,9 @@ const LARGE: [task: string, model: string, batch: number][] = [
   ["Navier-Stokes", "FNO over space and time", 1],
   ["Navier-Stokes", "U-Net", 48],
   ["Curing front", "FNO with large kernel attention", 64],
-  ["Curing front", "Multiwavelet", 64],
-  ["Curing front", "Padé exponential", 64],
-  ["Curing front", "Low-rank (LNO)", 3],
+  ["Epidemic", "Multiwavelet", 64],
+  ["Epidemic", "Padé exponential", 64],
+  ["Epidemic", "Low-rank (LNO)", 32],
   ["Epidemic", "Seq2Seq", 64],
   ["Epidemic", "Transformer", 64],
 ];

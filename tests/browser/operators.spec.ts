@@ -11,6 +11,19 @@ async function expectAccessible(page: Page): Promise<void> {
   }
 }
 
+/** Waits for the lab's first write to its database, which takes a moment. */
+async function stored(page: Page): Promise<void> {
+  const count = (): Promise<number> =>
+    new Promise((resolve) => {
+      const opening = indexedDB.open("lacuna-lab");
+      opening.onsuccess = () => {
+        const counting = opening.result.transaction("entries").objectStore("entries").count();
+        counting.onsuccess = () => resolve(counting.result);
+      };
+    });
+  await expect.poll(() => page.evaluate(count)).toBeGreaterThan(0);
+}
+
 async function drop(page: Page, name: string, bytes: Buffer): Promise<void> {
   const dataTransfer = await page.evaluateHandle(
     ([fileName, contents]) => {
@@ -63,6 +76,7 @@ test("a run pauses, resumes, is kept when cancelled, outlasts a reload, and save
   await button(page, "Cancel").click();
   const error = await errorOf(run(page, "cancelled"));
 
+  await stored(page);
   await page.reload();
   expect(await errorOf(run(page, "cancelled"))).toBe(error);
   await button(page, "FNO, cancelled").click();

@@ -59,6 +59,8 @@ fn a_spreadsheets_version_reads_the_same() {
         tidy().replace(',', ";").replace(".0", ",0").replace('\n', "\r\n").replace("state", "Region")
     );
     assert_eq!(read(&saved), read(&tidy()));
+    let spaced = tidy().replace("Ohio", "New York");
+    assert_eq!(read(&spaced.replacen(' ', "\u{a0}", 1)), read(&spaced));
 }
 
 #[test]
@@ -75,6 +77,7 @@ fn faults_are_named() {
         (tidy().replace("1003", "-3"), "not a cumulative count"),
         (tidy().replace("confirmed", "new_cases"), "no column is named `confirmed`"),
         (tidy().replace("Utah", "Ohio"), "line 3: \"Ohio\" in column \"state\" has a second row for 2020-04-12"),
+        (tidy().replace("Ohio,1003", "Ohoi,1003"), "\"Ohoi\" has a row only for 2020-04-13"),
         (without("2020-04-20"), "no report between 2020-04-19 and 2020-04-21"),
         (tidy().lines().take(21).collect::<Vec<_>>().join("\n"), "cover 10 of the 42 days"),
     ] {

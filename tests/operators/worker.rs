@@ -95,3 +95,13 @@ fn what_the_first_release_kept_still_opens() {
     assert_eq!((run.weights, run.history.as_ref().unwrap().curve.len()), (34_465, 2));
     assert_eq!(outcome.comparisons[0].contenders[0].errors, [Some(0.5), None]);
 }
+
+#[test]
+fn weights_loaded_together_each_get_a_row() {
+    let mut lab = Lab::default();
+    let load = |label: &str| Request::Load { weights: crate::shipped("kdv.operator"), label: Some(label.into()) };
+    lab.receive(Request::Open { task: Task::Kdv, set: Some(crate::shipped("kdv.set")) });
+    lab.receive(load("first"));
+    let replies = ask(&mut lab, load("second"));
+    assert_eq!(replies.iter().filter(|reply| matches!(reply, Reply::Scored(Scored { run: Some(_), .. }))).count(), 2);
+}

@@ -46,6 +46,16 @@ impl Corpus {
             })?;
         }
 
+        // A name that is misspelt once would pass for a region of its own.
+        for &region in &regions {
+            let mut reports = days.values().enumerate().filter(|(_, day)| day.regions.contains_key(region));
+            if let (Some((index, day)), None) = (reports.next(), reports.next()) {
+                require(index + 1 == days.len(), || {
+                    format!("the region {region:?} has a row only for {}; check its spelling, or remove it", day.label)
+                })?;
+            }
+        }
+
         // Once nobody reports a count any more, carrying it forward would make it trivial to forecast.
         let days: Vec<&Day> = days.values().collect();
         let last_report =
@@ -126,7 +136,8 @@ fn read(name: &str, bytes: &[u8], alone: bool, days: &mut Days) -> std::result::
     for (row, (date, cell)) in dates.into_iter().zip(columns.cells(region)).enumerate() {
         let Some((number, label)) = date else { continue };
         let day = days.entry(number).or_insert_with(|| Day { label, ..Day::default() });
-        if day.regions.insert(cell.1.to_owned(), [0, 1, 2].map(|count| values[count][row])).is_some() {
+        let name = cell.1.split_whitespace().collect::<Vec<_>>().join(" ");
+        if day.regions.insert(name, [0, 1, 2].map(|count| values[count][row])).is_some() {
             return Err(columns.error(region, cell, &format!("has a second row for {}", day.label)));
         }
     }

@@ -56,9 +56,12 @@ impl Lab {
     fn run_row(&self, index: usize, row: &Row) -> Html {
         let (run, file, name) = (&row.run, row.file.clone(), format!("{}{WEIGHTS_ENDING}", row.run.task.name()));
         let remove = self.on(move |lab, ()| lab.remove_row(index));
-        let cost = run.history.as_ref().map(|history| match (grouped(history.steps), history.generation_seconds) {
-            (steps, ..0.05) => format!("{steps} steps"),
-            (steps, seconds) => format!("{steps} steps, after {seconds:.1} s of solving for data"),
+        let cost = run.history.as_ref().map(|history| {
+            let steps = if history.steps == 1 { "1 step".into() } else { format!("{} steps", grouped(history.steps)) };
+            match history.generation_seconds {
+                ..0.05 => steps,
+                seconds => format!("{steps}, after {seconds:.1} s of solving for data"),
+            }
         });
         html! {
             <tr aria-current={(self.current.as_ref() == Some(&row.key)).to_string()}>

@@ -47,7 +47,10 @@ impl Service for Lab {
     }
 
     fn work(&mut self, send: &mut dyn FnMut(Reply)) -> bool {
-        let outcome = match self.requests.pop_front() {
+        // Weights wait until the last ones have their row.
+        let owes_row = self.corpus.is_some() && self.score_due && self.row_due.is_some();
+        let outcome = match self.requests.pop_front_if(|request| !(owes_row && matches!(request, Request::Load { .. })))
+        {
             Some(request) => self.accept(request, send).map(|()| true),
             None => self.advance(send),
         };
@@ -108,6 +111,8 @@ impl Lab {
         if let (Some((operator, label, history)), Some(corpus)) =
             (self.job.take().and_then(Job::into_result), &self.corpus)
         {
+            let stage = "Scoring on the test data".into();
+            send(Reply::Progress(Some(Progress { stage, share: 1.0, seconds_left: f64::NAN })));
             send(Reply::Scored(scored(&operator, corpus, Some((label, Some(history))))?));
             (self.operator, self.view_due) = (Some(operator), true);
         }

@@ -34,7 +34,7 @@ export async function openLab(page: Page, task = "Burgers"): Promise<void> {
 
 /** Trains the chosen model, and gives its new row in the table of runs. */
 export async function train(page: Page, seconds: number): Promise<Locator> {
-  const trained = run(page, /\d steps/);
+  const trained = run(page, /\d step/);
   const row = trained.nth(await trained.count());
   await type(page, "Seconds", seconds);
   await page.getByRole("button", { name: "Train", exact: true }).click();
