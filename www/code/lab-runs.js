@@ -10,7 +10,7 @@ const open = () =>
     const request = indexedDB.open("lacuna-lab", 1);
     request.onupgradeneeded = () => request.result.createObjectStore(STORE);
     request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
+    request.onerror = () => reject(request.error ?? new Error("The database did not open."));
   });
 
 /**
@@ -27,11 +27,11 @@ async function transact(mode, act) {
   database.close();
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(transaction.error);
+    transaction.onabort = () => reject(transaction.error ?? new Error("The transaction was aborted."));
   });
 }
 
-/** @returns {Promise<Entry[]>} */
+/** @returns {Promise<unknown[]>} Every entry, in the order of their keys. */
 export const all = () => transact("readonly", (store) => store.getAll());
 
 /**

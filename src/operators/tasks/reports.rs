@@ -48,9 +48,9 @@ impl Corpus {
 
         // A name that is misspelt once would pass for a region of its own.
         for &region in &regions {
-            let mut reports = days.values().enumerate().filter(|(_, day)| day.regions.contains_key(region));
-            if let (Some((index, day)), None) = (reports.next(), reports.next()) {
-                require(index + 1 == days.len(), || {
+            let mut reports = days.values().filter(|day| day.regions.contains_key(region));
+            if let (Some(day), None) = (reports.next(), reports.next()) {
+                require(days.len() == 1, || {
                     format!("the region {region:?} has a row only for {}; check its spelling, or remove it", day.label)
                 })?;
             }
