@@ -38,7 +38,7 @@ pub fn Picker() -> Html {
                         <OpenModel />
                         <span class="note copy">{"This browser has a copy of Lacuna, which works without a network."}</span>
                     </div>
-                    <Cards on_choice={&*close} />
+                    <Cards present={title.to_owned()} on_choice={&*close} />
                 </Dialog>
             }
         </>
@@ -47,6 +47,8 @@ pub fn Picker() -> Html {
 
 #[derive(Properties, PartialEq)]
 struct CardsProps {
+    /// The title of the model that is open.
+    present: String,
     on_choice: Callback<()>,
 }
 
@@ -57,7 +59,7 @@ fn Cards(props: &CardsProps) -> Html {
         let Ok(model) = Model::parse(text) else { continue };
         let onclick = props.on_choice.reform(move |_| dispatch(Action::Open(text.into())));
         groups.entry(model.view.group.as_deref().unwrap_or("Other").into()).or_default().push(html! {
-            <button class="card" data-model={name} {onclick}>
+            <button class="card" data-model={name} aria-current={(model.title == props.present).to_string()} {onclick}>
                 <img src={format!("thumbnails/{name}.webp")} alt="" loading="lazy" />
                 <span><b>{model.title}</b><span class="note">{model.description}</span></span>
             </button>

@@ -25,6 +25,25 @@ async function settle(page: Page): Promise<void> {
   await seek(page, (await status(page)).time ?? 0).catch(() => undefined);
 }
 
+/** Gives the page `held()`. The browser's own count of nodes would include its cache of exported pictures. */
+function watchMemory(): void {
+  const made: WeakRef<Element>[] = [];
+  const observer = new MutationObserver((changes) => {
+    const added = changes.flatMap((change) => [...change.addedNodes]).filter((node) => node instanceof Element);
+    for (const element of added.flatMap((each) => [each, ...each.querySelectorAll("*")])) made.push(new WeakRef(element));
+  });
+  observer.observe(document, { childList: true, subtree: true });
+  addEventListener("TrunkApplicationStarted", (event) => {
+    const { memory } = (event as CustomEvent<{ wasm: { memory: WebAssembly.Memory } }>).detail.wasm;
+    const held = (): object => {
+      const alive = [...new Set(made.splice(0).map((each) => each.deref()))].filter((each) => each !== undefined);
+      made.push(...alive.map((element) => new WeakRef(element)));
+      return { elements: alive.length, wasm: memory.buffer.byteLength };
+    };
+    Object.assign(window, { held });
+  });
+}
+
 /** What the page holds once it is back on one small model. */
 async function memory(page: Page): Promise<Record<string, number>> {
   await page.evaluate((text) => window.lacuna.open(text), DECAY);
@@ -32,12 +51,14 @@ async function memory(page: Page): Promise<Record<string, number>> {
   // A figure is held until its description has been written.
   await descriptions(page);
   const session = await page.context().newCDPSession(page);
-  // The browser's own cache holds each exported picture as a document.
-  await session.send("Network.clearBrowserCache");
   await session.send("HeapProfiler.collectGarbage");
-  const { nodes, jsEventListeners: listeners } = await session.send("Memory.getDOMCounters");
+  const own = await page.evaluate<Record<string, number>>("held()");
+  // Again, now that the watcher has let go of its own records.
+  await session.send("HeapProfiler.collectGarbage");
+  const { jsEventListeners: listeners } = await session.send("Memory.getDOMCounters");
   const { usedSize: heap } = await session.send("Runtime.getHeapUsage");
-  return { nodes, listeners, heap, wasm: await page.evaluate<number>("wasmMemory.buffer.byteLength"), workers: page.workers().length };
+  await session.detach();
+  return { ...own, listeners, heap, workers: page.workers().length };
 }
 
 test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale result or growing memory`, async ({ page, browser }) => {
@@ -46,7 +67,7 @@ test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale resu
   page.context().on("console", (message) => void (message.text().includes("panicked") && panics.push(message.text())));
   page.on("filechooser", () => undefined);
   page.on("dialog", (question) => void question.accept());
-  await page.addInitScript('addEventListener("TrunkApplicationStarted", ({ detail }) => (window.wasmMemory = detail.wasm.memory))');
+  await page.addInitScript(watchMemory);
   await visit(page, "./#model=sir");
   const monkey = await page.evaluateHandle(createMonkey, { seed: SEED, models: MODELS });
   const held: Record<string, number>[] = [];
@@ -68,7 +89,7 @@ test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale resu
 
   // The first rounds fill what is bounded: the steps of Undo, and compiled code.
   const [early, late] = [held[1], held[ROUNDS - 1]];
-  const slack = { nodes: 2000, listeners: 100, heap: 4e6, wasm: 16e6, workers: 2 };
+  const slack = { elements: 1000, listeners: 20, heap: 2e6, wasm: 8e6, workers: 2 };
   for (const [what, more] of Object.entries(slack)) expect(late[what], `${what} in ${JSON.stringify(held)}`).toBeLessThanOrEqual(early[what] + more);
   const { methods } = await page.evaluate(() => window.lacuna.gradient({ of: "u", wrt: "k" }));
   for (const { value } of methods) expect(value).toBeCloseTo(-2 * Math.exp(-2), 4);

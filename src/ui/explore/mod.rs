@@ -19,11 +19,11 @@ use self::{
 };
 use super::{
     editor::{Editor, Mistake},
-    parts::{Equations, Sliders},
+    parts::{Equations, Sliders, Symbol},
     state::Tab,
     store::{Action, dispatch, use_app},
 };
-use crate::{formula::typeset::label, model::Model};
+use crate::model::Model;
 
 #[component]
 pub fn Explore() -> Html {
@@ -76,14 +76,18 @@ pub fn Explore() -> Html {
 /// The way from the equations to the Learn tab.
 fn invitation(model: &Model) -> Html {
     let outputs = model.learn.networks.iter().flat_map(|network| &network.outputs);
-    let unknowns: Vec<String> = outputs.chain(&model.learn.parameters).map(|name| label(name)).collect();
+    let unknowns: Vec<&str> = outputs.chain(&model.learn.parameters).map(String::as_str).collect();
+    let symbols = unknowns.iter().enumerate().map(|(index, &name)| {
+        html! { <span><Symbol name={name.to_owned()} />{(index + 1 < unknowns.len()).then_some(",")}</span> }
+    });
     html! {
         <div class="row">
             if unknowns.is_empty() {
                 <span class="note">{"Click any part of an equation to learn it."}</span>
             } else {
-                <button class="primary" onclick={|_| dispatch(Action::Tab(Tab::Learn))}>
-                    {format!("Learn {}", unknowns.join(", "))}
+                <button class="primary learn-it" aria-label={format!("Learn {}", unknowns.join(", "))}
+                    onclick={|_| dispatch(Action::Tab(Tab::Learn))}>
+                    {"Learn"}{for symbols}
                 </button>
                 <span class="note">{"or click any other part."}</span>
             }

@@ -33,7 +33,7 @@ pub fn methods(answers: &Answers, subject: &Subject) -> Html {
                         <td data-label="Derivative">{with_digits(outcome.value, 7)}</td>
                         {bar("Error", with_digits(error, 2), (error / ERRORS.0).log(ERRORS.1 / ERRORS.0))}
                         {bar("Time", format!("{} ms", with_digits(1e3 * outcome.seconds, 2)), outcome.seconds / slowest)}
-                        {bar("Memory", format!("{} kB", with_digits(outcome.bytes as f64 / 1e3, 2)), outcome.bytes as f64 / largest)}
+                        {bar("Memory", size(outcome.bytes as f64), outcome.bytes as f64 / largest)}
                     </>
                 }
             }
@@ -69,6 +69,11 @@ pub fn methods(answers: &Answers, subject: &Subject) -> Html {
             <p class="note">{note.unwrap_or_else(|| "Solving…".into())}</p>
         </div>
     }
+}
+
+fn size(bytes: f64) -> String {
+    let (unit, name) = [(1e6, "MB"), (1e3, "kB")].into_iter().find(|(unit, _)| bytes >= *unit).unwrap_or((1.0, "B"));
+    format!("{} {name}", with_digits(bytes / unit, 2))
 }
 
 fn bar(label: &'static str, text: String, share: f64) -> Html {
