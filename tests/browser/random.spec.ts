@@ -51,6 +51,8 @@ async function memory(page: Page): Promise<Record<string, number>> {
   // A figure is held until its description has been written.
   await descriptions(page);
   const session = await page.context().newCDPSession(page);
+  // The browser keeps the controls of each entry of its history, of which it has at most fifty.
+  await session.send("Page.resetNavigationHistory");
   await session.send("HeapProfiler.collectGarbage");
   const own = await page.evaluate<Record<string, number>>("held()");
   // Again, now that the watcher has let go of its own records.
