@@ -67,7 +67,8 @@ test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale resu
   test.slow();
   const panics: string[] = [];
   page.context().on("console", (message) => void (message.text().includes("panicked") && panics.push(message.text())));
-  page.on("filechooser", () => undefined);
+  // Playwright would otherwise hold each file input, and all around it.
+  page.on("filechooser", (chooser) => void chooser.element().dispose());
   page.on("dialog", (question) => void question.accept());
   await page.addInitScript(watchMemory);
   await visit(page, "./#model=sir");
@@ -91,7 +92,7 @@ test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale resu
 
   // The first rounds fill what is bounded: the steps of Undo, and compiled code.
   const [early, late] = [held[1], held[ROUNDS - 1]];
-  const slack = { elements: 1000, listeners: 20, heap: 2e6, wasm: 8e6, workers: 2 };
+  const slack = { elements: 500, listeners: 20, heap: 2e6, wasm: 8e6, workers: 2 };
   for (const [what, more] of Object.entries(slack)) expect(late[what], `${what} in ${JSON.stringify(held)}`).toBeLessThanOrEqual(early[what] + more);
   const { methods } = await page.evaluate(() => window.lacuna.gradient({ of: "u", wrt: "k" }));
   for (const { value } of methods) expect(value).toBeCloseTo(-2 * Math.exp(-2), 4);
