@@ -69,6 +69,8 @@ export const operatorStep: Job = async (page) => {
   await openLab(page);
   await page.getByText("Switches").click();
   for (const label of ["Width", "Modes", "Batch"] as const) await type(page, label, SIZES[label.toLowerCase() as keyof typeof SIZES]);
+  // Like the peers, it is timed once warm.
+  await train(page, 2);
   const { seconds, steps } = await costOf(await train(page, SECONDS));
   const ours = seconds / steps;
   const tensorFlow = await timeTensorFlow(page);
