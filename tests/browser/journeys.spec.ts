@@ -51,6 +51,6 @@ test.describe("the main journeys", { tag: "@firefox" }, () => {
   test("look at a trained operator", async ({ page }) => {
     await openModel(page, DECAY);
     await page.getByRole("tab", { name: "Operators" }).click();
-    await expect(page.locator(".verdict")).toContainText(/Relative error 0\.0[01]/, { timeout: 60_000 });
+    await expect(page.locator(".verdict")).toContainText(/relative error 0\.0[01]/, { timeout: 60_000 });
   });
 });
