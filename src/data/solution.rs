@@ -49,15 +49,17 @@ pub struct SolutionCsv {
 
 impl SolutionCsv {
     pub fn new(model: &Model) -> Self {
-        let positions = cell_positions(model);
-        let states = model.states.iter().map(|state| state.name.as_str());
-        let names: Vec<_> = ["t", "x", "y"].into_iter().take(1 + positions.len()).chain(states).collect();
-        let place = |cell: usize| positions.iter().flat_map(|axis| [",".to_owned(), coordinate(axis[cell])]).collect();
-        Self {
-            header: names.join(",") + "\n",
-            places: (0..model.cells()).map(place).collect(),
-            states: model.states.len(),
+        let (mut names, mut places) = (vec!["t"], vec![String::new()]);
+        if let Some(space) = &model.space {
+            for (axis, &count) in space.points.iter().enumerate() {
+                let along: Vec<_> = (0..count).map(|index| coordinate(space.coordinate(axis, index))).collect();
+                places =
+                    places.iter().flat_map(|place| along.iter().map(move |own| [place, ",", own].concat())).collect();
+                names.push(["x", "y"][axis]);
+            }
         }
+        names.extend(model.states.iter().map(|state| state.name.as_str()));
+        Self { header: names.join(",") + "\n", places, states: model.states.len() }
     }
 
     pub fn append_rows(&self, csv: &mut String, time: f64, frame: &[f64]) {
