@@ -31,6 +31,8 @@ impl Lesson {
         if text.len() > MOST_BYTES {
             return Err(ModelError::unplaced(format!("a lesson may have at most {} MB", MOST_BYTES / 1_000_000)));
         }
+        // Old Mac line ends. The replacement keeps every place in the text.
+        let text = &if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
         lesson(text.trim_start_matches('\u{feff}'))
             .map_err(|(part, cause)| ModelError::at(text, span(text, part), cause))
     }

@@ -4,6 +4,7 @@ pub mod brush;
 mod error;
 pub mod events;
 mod flow;
+mod options;
 mod run;
 mod solver;
 pub mod space;
@@ -13,7 +14,8 @@ pub mod system;
 pub mod timeline;
 
 pub use error::SolveError;
+pub use options::Options;
 pub use run::{Run, simulate};
-pub use solver::{Checkpoint, Options, Sample, Solver, Stop};
+pub use solver::{Checkpoint, Sample, Solver, Stop};
 pub use step::{Method, Statistics};
 pub use system::{System, Wrt};

@@ -54,6 +54,7 @@ fn a_lesson_reads_the_same_as_people_save_it() {
     let variants = [
         format!("\u{feff}\n\n{SAMPLE}"),
         SAMPLE.replace('\n', "\r\n"),
+        SAMPLE.replace('\n', "\r"),
         SAMPLE.replace("model: labyrinth", "\nModel : Labyrinth  "),
         SAMPLE.replace("- [x]", "* [X]").replace("- [ ]", "- []"),
         SAMPLE.replace("## ", "##\u{a0}"),

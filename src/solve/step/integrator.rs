@@ -2,13 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::chebyshev::{self, Chebyshev};
 use super::choice::{Choice, is_possible};
-use super::explicit::Explicit;
-use super::exponential::{self, Exponential};
-use super::implicit::Implicit;
-use super::pairs::{TSITOURAS, VERNER};
-use super::{Layout, Method, Norm, Ode, Step, StepRecord, Stepper, Sweep, growth, largest};
+use super::steppers::Steppers;
+use super::{Layout, Method, Norm, Ode, Step, StepRecord, Sweep, chebyshev, exponential, growth, largest};
 use crate::solve::System;
 
 #[derive(Clone, Copy, Debug)]
@@ -66,39 +62,6 @@ pub struct Snapshot {
     rate: Option<Vec<f64>>,
 }
 
-#[derive(Clone)]
-struct Steppers {
-    layout: Layout,
-    explicit: Explicit,
-    chebyshev: Chebyshev,
-    exponential: Option<Exponential>,
-    implicit: Option<Implicit>,
-}
-
-impl Steppers {
-    /// Builds a method's tables when it is first needed.
-    fn ready(&mut self, method: Method, ode: &mut dyn Ode) {
-        match method {
-            Method::Exponential if self.exponential.is_none() => {
-                self.exponential = Some(Exponential::new(self.layout, ode.system().grid().shape));
-            }
-            Method::Implicit if self.implicit.is_none() => {
-                self.implicit = ode.system().band().map(|band| Implicit::new(self.layout, band));
-            }
-            _ => (),
-        }
-    }
-
-    fn get(&mut self, method: Method) -> &mut dyn Stepper {
-        match (method, &mut self.exponential, &mut self.implicit) {
-            (Method::Exponential, Some(exponential), _) => exponential,
-            (Method::Implicit, _, Some(implicit)) => implicit,
-            (Method::Chebyshev, ..) => &mut self.chebyshev,
-            _ => &mut self.explicit,
-        }
-    }
-}
-
 /// Where the present state is, which saves copying it from step to step.
 #[derive(Clone, Copy, PartialEq)]
 enum Held {
@@ -124,8 +87,6 @@ pub struct Integrator {
 impl Integrator {
     pub fn new(layout: Layout, limits: Limits) -> Self {
         let zeros = || layout.zeros();
-        let (explicit, chebyshev) =
-            (Explicit::new(if limits.interpolates { &TSITOURAS } else { &VERNER }), Chebyshev::new(layout));
         Self {
             limits,
             time: 0.0,
@@ -143,7 +104,7 @@ impl Integrator {
                 coupled: layout.length() - layout.extra,
                 ..Step::default()
             },
-            steppers: Steppers { layout, explicit, chebyshev, exponential: None, implicit: None },
+            steppers: Steppers::new(layout, limits.interpolates),
         }
     }
 

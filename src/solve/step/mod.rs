@@ -13,6 +13,7 @@ mod pairs;
 mod phi;
 mod reverse;
 mod spectra;
+mod steppers;
 
 use serde::{Deserialize, Serialize};
 

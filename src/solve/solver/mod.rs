@@ -1,32 +1,12 @@
 //! A run of a system: steps, with events fired between them.
 
+mod failures;
+
 use super::events::{Agenda, Jump};
 use super::flow::Flow;
-use super::step::{Failure, Integrator, Layout, Limits, Snapshot, StepRecord, largest};
+use super::step::{Integrator, Layout, Snapshot, StepRecord, largest};
 use super::system::Regime;
-use super::{Method, SolveError, Statistics, System, Wrt};
-use crate::formula::Depends;
-
-/// The default tolerances: without space, with it, and for a field that plays live.
-const TOLERANCES: [f64; 3] = [1e-8, 3e-5, 5e-4];
-
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The error allowed in one step, relative to the size of each state.
-    pub tolerance: Option<f64>,
-    /// With a loose tolerance, this makes the steps equal.
-    pub longest_step: Option<f64>,
-    /// Chosen automatically if absent.
-    pub method: Option<Method>,
-    /// The directions of the tangents.
-    pub wrt: Vec<Wrt>,
-    /// Whether the tangents' errors steer the step size too. If not, they leave the steps as they are.
-    pub control_tangents: bool,
-    /// The run fails after this many steps and events.
-    pub max_steps: Option<u64>,
-    /// The caller ends a step on every time that it samples.
-    pub steps_onto_samples: bool,
-}
+use super::{Options, SolveError, Statistics, System, Wrt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -83,26 +63,6 @@ impl Checkpoint {
 
     pub fn state(&self) -> &[f64] {
         &self.snapshot.state
-    }
-}
-
-impl Options {
-    pub fn limits(&self, system: &System) -> Limits {
-        let (time, equations) = (system.time, &system.equations);
-        let default = TOLERANCES[if system.has_space() { 1 + usize::from(time.live) } else { 0 }];
-        // A long step could pass over a pulse that the rates or a guard make of the time.
-        let watched = equations.smooth_rates.iter().chain(equations.guards.iter().map(|guard| &guard.value));
-        let is_driven = watched.into_iter().any(|&id| equations.graph.depends(id).on(Depends::TIME));
-        let longest_step = if is_driven { time.save.min(time.span() / 100.0) } else { time.span() };
-        Limits {
-            tolerance: self.tolerance.or(time.tolerance).unwrap_or(default),
-            control_all: self.control_tangents,
-            longest_step: self.longest_step.unwrap_or(longest_step),
-            span: time.span(),
-            method: self.method,
-            // A field's steps are held by stability, where a higher order gains nothing.
-            interpolates: !self.steps_onto_samples || system.has_space() || !equations.guards.is_empty(),
-        }
     }
 }
 
@@ -309,57 +269,5 @@ impl Solver {
             system.zero_pinned(tangents);
             self.pinned.extend(system.pinned());
         }
-    }
-
-    fn error(&self, cause: String) -> SolveError {
-        SolveError { time: self.time(), cause }
-    }
-
-    fn check_finite(&self, when: &str) -> Result<(), SolveError> {
-        match self.state().iter().position(|value| !value.is_finite()) {
-            Some(entry) => Err(self.error(format!(
-                "{} has no finite value {when}",
-                self.system().field_name(entry / self.system().cells())
-            ))),
-            None => Ok(()),
-        }
-    }
-
-    /// Gives up on a run that has all but stopped advancing.
-    fn count_step(&mut self) -> Result<(), SolveError> {
-        let (t, system, progress) = (self.integrator.time(), &self.flow.system, &mut self.progress);
-        progress.count += 1;
-        if t - progress.milestone.0 > system.time.span() / 100.0 {
-            progress.milestone = (t, progress.count);
-        }
-        let allowed = (30_000_000 / (system.size() as u64 + 20)).max(5_000);
-        if progress.count - progress.milestone.1 > allowed {
-            let cause = format!(
-                "{allowed} steps did not cover a hundredth of the run; events may be piling up, or the solution oscillates very fast"
-            );
-            return Err(self.error(cause));
-        }
-        if progress.count > self.max_steps {
-            return Err(self.error(format!("it needed more than {} steps", self.max_steps)));
-        }
-        Ok(())
-    }
-
-    fn explain(&self, failure: Failure) -> SolveError {
-        const CULPRITS: &str = "look for a division by zero, or a root, power or logarithm of a negative number";
-        let system = self.system();
-        let sizes = self.state().chunks(system.cells()).map(largest).zip(&self.progress.first_sizes);
-        let growths = sizes.map(|(size, &first)| size / if first > 0.0 { first } else { 1.0 });
-        let runaway = growths.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, growth)| growth > 1e3);
-        self.error(match (failure, runaway) {
-            (Failure::Unsuitable(method), _) => format!("the {} method does not suit this grid", method.name()),
-            (Failure::Undefined(entry), _) if entry < system.size() => {
-                format!("the rate of {} is not finite; {CULPRITS}", system.field_name(entry / system.cells()))
-            }
-            (Failure::Undefined(_), _) => "the derivatives of the solution are not finite".into(),
-            (_, Some((field, _))) => format!("{} blows up, growing without bound", system.field_name(field)),
-            (Failure::Stuck { undefined: true }, _) => format!("the rates have no value beyond this point; {CULPRITS}"),
-            _ => "the solution changes too fast to follow; the rates may become infinite here".into(),
-        })
     }
 }
