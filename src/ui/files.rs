@@ -2,7 +2,7 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, Promise, Uint8Array};
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, DataTransfer, File, HtmlAnchorElement, HtmlInputElement, Url};
@@ -16,23 +16,6 @@ use super::{
     store::{Action, dispatch, update},
 };
 use crate::{data::MAX_BYTES, lesson::MOST_BYTES, model::Model};
-
-#[wasm_bindgen]
-extern "C" {
-    type Response;
-
-    fn fetch(url: &str) -> Promise;
-    #[wasm_bindgen(method, getter)]
-    fn ok(this: &Response) -> bool;
-    #[wasm_bindgen(method)]
-    fn text(this: &Response) -> Promise;
-}
-
-/// One of the site's own files.
-pub async fn fetch_text(path: &str) -> Option<String> {
-    let response: Response = JsFuture::from(fetch(path)).await.ok()?.unchecked_into();
-    JsFuture::from(response.ok().then(|| response.text())?).await.ok()?.as_string()
-}
 
 /// Saves text among the user's downloads.
 pub fn download(name: &str, text: &str) {

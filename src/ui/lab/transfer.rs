@@ -1,42 +1,22 @@
-//! Bytes from the site and from the user's files.
+//! The lab's ready-made files, and those that the user opens.
 
-use js_sys::{Array, Promise, Uint8Array};
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, FileList};
 
 use super::state::Lab;
 use crate::data::MAX_BYTES;
 use crate::operators::Operator;
 use crate::operators::tasks::Task;
+use crate::ui::parts::fetching::{bytes, site_file};
 use crate::worker::lab::Request;
 
 pub const WEIGHTS_ENDING: &str = ".operator";
 pub const TABLE_ENDINGS: &str = ".csv,.tsv,.txt";
 
-#[wasm_bindgen]
-extern "C" {
-    type Response;
-
-    #[wasm_bindgen(js_name = fetch)]
-    fn request(url: &str) -> Promise;
-    #[wasm_bindgen(method, getter)]
-    fn ok(this: &Response) -> bool;
-    #[wasm_bindgen(method, js_name = arrayBuffer)]
-    fn array_buffer(this: &Response) -> Promise;
-}
-
-async fn bytes(buffer: Promise) -> Option<Vec<u8>> {
-    Some(Uint8Array::new(&JsFuture::from(buffer).await.ok()?).to_vec())
-}
-
 /// One of the files in `www/operators`. The request goes out at once.
 pub fn shipped(name: String) -> impl Future<Output = Result<Vec<u8>, String>> {
-    let response = JsFuture::from(request(&format!("./operators/{name}")));
-    let fetched = async {
-        let response: Response = response.await.ok()?.unchecked_into();
-        bytes(response.ok().then(|| response.array_buffer())?).await
-    };
+    let fetched = site_file(&format!("./operators/{name}"));
     async move {
         fetched.await.ok_or_else(|| format!("{name} could not be loaded; check the connection, and reload the page"))
     }

@@ -12,7 +12,6 @@ use wasm_bindgen_futures::spawn_local;
 
 pub use self::{library::Library, panel::LessonPanel};
 use super::{
-    files,
     learn::Shared,
     store::{Store, update},
 };
@@ -91,7 +90,7 @@ pub fn fetch(name: &'static str, then: fn(&mut Store, Course) -> Result<(), Stri
 }
 
 async fn load(name: &str) -> Option<Course> {
-    let text = files::fetch_text(&format!("lessons/{name}.md")).await?;
+    let text = String::from_utf8(super::parts::fetching::site_file(&format!("lessons/{name}.md")).await?).ok()?;
     Some(Course { built_in: Some(name.into()), ..Course::new(text) })
 }
 

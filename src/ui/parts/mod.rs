@@ -7,6 +7,7 @@ mod choice;
 mod colours;
 mod dialog;
 mod equations;
+pub mod fetching;
 mod figure;
 mod heatmap;
 mod icon;
