@@ -46,7 +46,7 @@ impl Minimiser for Adam {
             let trial = moved(unknowns, self.rate / 4_f64.powi(retreats as i32), &direction);
             match Slope::at(objective, &trial) {
                 Ok(there) => {
-                    let progress = Progress { cost: there.cost, gain: 1.0 - there.cost / here.cost };
+                    let progress = here.progress_to(&there);
                     (*unknowns, self.here) = (trial, Some(there));
                     return Ok(Some(progress));
                 }

@@ -83,7 +83,7 @@ impl Minimiser for Lbfgs {
         if self.pairs.len() > MEMORY {
             self.pairs.pop_front();
         }
-        let progress = Progress { cost: there.cost, gain: 1.0 - there.cost / here.cost };
+        let progress = here.progress_to(&there);
         (*unknowns, self.here) = (trial, Some(there));
         Ok(Some(progress))
     }

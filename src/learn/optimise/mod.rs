@@ -116,6 +116,10 @@ struct Slope {
 }
 
 impl Slope {
+    fn progress_to(&self, there: &Self) -> Progress {
+        Progress { cost: there.cost, gain: 1.0 - there.cost / self.cost }
+    }
+
     fn at(objective: &mut dyn Objective, unknowns: &[f64]) -> Result<Self, SolveError> {
         objective.gradient(unknowns).map(|(cost, gradient)| Self { cost, gradient })
     }
