@@ -10,8 +10,8 @@ const loops = (...parameters: string[]): unknown => JSON.parse(execFileSync(LOOP
 export const typed: Job = async (page) => {
   execFileSync("rustc", ["--edition", "2024", "-C", "opt-level=3", "benches/peers/loops.rs", "-o", LOOPS]);
   const rows: Row[] = [];
-  for (const [name, axes] of [["plane", 2], ["line", 1], ["point", 0]] as const) {
-    const { seconds, solution } = await simulate(page, readFileSync(`benches/typed/${name}.toml`, "utf8"), 6);
+  for (const [name, axes] of [["plane", 2], ["line", 1], ["short", 1], ["point", 0]] as const) {
+    const { seconds, solution } = await simulate(page, readFileSync(`benches/typed/${name}.toml`, "utf8"), 12);
     const last = solution.slice(solution.length / 2).map((row) => row.slice(1 + axes));
     const exact = loops(name) as number[];
     const error = exact.reduce((most, value, entry) => {
@@ -19,7 +19,7 @@ export const typed: Job = async (page) => {
     }, 0);
     const theirs = loops(name, String(error)) as PeerResult & { order: number };
     rows.push({
-      what: `A typed model with ${axes} dimensions of space`,
+      what: `The typed model ${name}.toml`,
       ours: `${duration(seconds)} at ${small(error)}`,
       peer: against(`a Rust loop of order ${theirs.order}`, theirs, seconds),
       target: "≤ 1.5× its time",

@@ -54,20 +54,19 @@ impl Model for Plane {
     }
 }
 
-struct Line;
+struct Line<const N: usize>;
 
-impl Model for Line {
+impl<const N: usize> Model for Line<N> {
     const END: f64 = 200.0;
     const STEPS: usize = 10_000;
     type State = Vec<f64>;
 
     fn start() -> Vec<f64> {
-        let u = (0..8000).map(|cell| 0.5 + 0.5 * (std::f64::consts::TAU * f64::from(cell) / 200.0).sin());
-        u.chain([0.0; 8000]).collect()
+        let u = (0..N).map(|cell| 0.5 + 0.5 * (std::f64::consts::TAU * cell as f64 / 200.0).sin());
+        u.chain([0.0; N]).collect()
     }
 
     fn advance(y: &Vec<f64>, base: &Vec<f64>, h: f64, out: &mut Vec<f64>) {
-        const N: usize = 8000;
         let (y, base, out) = (&y[..2 * N], &base[..2 * N], &mut out[..2 * N]);
         let mut cell = |j: usize, left: usize, right: usize| {
             let (u, w) = (y[j], y[N + j]);
@@ -151,8 +150,9 @@ fn main() {
     let goal = arguments.get(2).and_then(|goal| goal.parse().ok());
     match arguments.get(1).map(String::as_str) {
         Some("plane") => report::<Plane>(goal),
-        Some("line") => report::<Line>(goal),
+        Some("line") => report::<Line<8000>>(goal),
+        Some("short") => report::<Line<800>>(goal),
         Some("point") => report::<Point>(goal),
-        _ => eprintln!("usage: loops plane|line|point [ERROR]"),
+        _ => eprintln!("usage: loops plane|line|short|point [ERROR]"),
     }
 }

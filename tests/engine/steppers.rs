@@ -61,6 +61,24 @@ fn each_problem_gets_its_method_and_little_work() {
     }
 }
 
+#[test]
+fn a_line_of_cheap_rates_is_stabilised_until_it_gets_very_stiff() {
+    for (size, tolerance, method) in
+        [(200, 3e-5, Method::Chebyshev), (200, 1e-7, Method::Implicit), (2, 3e-5, Method::Implicit)]
+    {
+        let model = model(&format!(
+            r#"space = {{ size = {size}, points = 800, boundary = "neumann" }}; time.end = 20
+            equations = {{ a = "0.1 - a + a^2*s + 0.1*lap(a)", s = "0.9 - a^2*s + 2*lap(s)" }}
+            initial = {{ a = "1 + 0.3*cos(pi*x/2)", s = 0.9 }}"#
+        ));
+        let mut solver = started(&model, tight(tolerance));
+        let found = solver.sample(20.0).unwrap().state.to_vec();
+        let exact = solve_with(&model, tight(1e-9)).frames.pop().unwrap();
+        let error = found.iter().zip(exact).fold(0.0, |most, (found, exact)| (found - exact).abs().max(most));
+        assert!(solver.statistics().method == method && error < 1e-3, "{size}: {error}, {:?}", solver.statistics());
+    }
+}
+
 const DRIVEN: &str = r#"space = { size = "2*pi", points = 8 }; time.end = 1; initial.u = "1 + sin(x)/2"
     equations.u = "0.3*lap(u) - u^2 + sin(2*t + x)""#;
 

@@ -3,8 +3,8 @@
 //! The explicit method runs until stability holds it back. The stiff method that suits the Jacobian
 //! then takes over, and stays for as long as it is the cheaper of the two.
 
-use super::Method;
 use super::explicit::STABLE_PACE;
+use super::{Limits, Method};
 use crate::solve::System;
 use crate::solve::system::Stiffness;
 
@@ -15,6 +15,9 @@ const TRANSFORM_RATIO: f64 = 40.0;
 
 /// From this many numbers on, a banded solve is dear enough to try Chebyshev's method first.
 const LONG_LINE: usize = 8192;
+/// Or from this many, if the rates cost little beside that solve and the tolerance suits a method of order 2.
+const CHEAP_LINE: usize = 256;
+const LOOSE_TOLERANCE: f64 = 2e-5;
 /// With more stages than this in a step, the implicit method is worth a try.
 const MANY_STAGES: f64 = 60.0;
 /// The implicit method's work is scalar, and counts this many times against Chebyshev's.
@@ -50,7 +53,7 @@ impl Choice {
     }
 
     /// `system` has just been linearised at the present point.
-    pub fn review(&mut self, system: &mut System, forced: Option<Method>) {
+    pub fn review(&mut self, system: &mut System, limits: &Limits) {
         let stiffness = system.stiffness();
         self.radius = stiffness.radius;
         let (pace, explicit_pace) = (self.work / self.advance, STABLE_PACE * stiffness.radius);
@@ -73,8 +76,11 @@ impl Choice {
         if self.method == Method::Chebyshev && self.advance > 0.0 {
             self.chebyshev_pace = pace;
         }
-        self.method =
-            forced.unwrap_or_else(|| if is_stiff { self.stiff_method(system, stiffness) } else { Method::Explicit });
+        self.method = match limits.method {
+            Some(forced) => forced,
+            None if is_stiff => self.stiff_method(system, stiffness, limits.tolerance),
+            None => Method::Explicit,
+        };
         let is_far_from_stiff = self.method == Method::Explicit && pace > 4.0 * explicit_pace;
         self.steps_left = match self.method {
             // A few steps show whether stability holds a field back, and each is dear.
@@ -85,8 +91,10 @@ impl Choice {
         (self.work, self.advance) = (0.0, 0.0);
     }
 
-    fn stiff_method(&self, system: &mut System, stiffness: Stiffness) -> Method {
+    fn stiff_method(&self, system: &mut System, stiffness: Stiffness, tolerance: f64) -> Method {
         let is_damped = stiffness.damping > stiffness.radius / 4.0;
+        let is_long = system.size() >= LONG_LINE
+            || system.size() >= CHEAP_LINE && tolerance >= LOOSE_TOLERANCE && system.has_cheap_rates();
         let needs_implicit = match self.method {
             Method::Chebyshev => self.work > MANY_STAGES * f64::from(WINDOW),
             Method::Implicit => SCALAR_COST * self.work <= self.chebyshev_pace * self.advance,
@@ -94,7 +102,7 @@ impl Choice {
         };
         if is_mostly_linear(system, stiffness, self.method) {
             Method::Exponential
-        } else if is_possible(Method::Implicit, system) && (system.size() < LONG_LINE || !is_damped || needs_implicit) {
+        } else if is_possible(Method::Implicit, system) && (!is_long || !is_damped || needs_implicit) {
             Method::Implicit
         } else if is_damped {
             Method::Chebyshev

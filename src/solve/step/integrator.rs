@@ -271,7 +271,7 @@ impl Integrator {
                 return Err(Failure::Unsuitable(method));
             }
             ode.linearise(step.t, &step.start);
-            control.choice.review(ode.system(), limits.method);
+            control.choice.review(ode.system(), limits);
             if control.choice.method == Method::Explicit && control.statistics.method != Method::Explicit {
                 control.h = control.h.min(3.0 / control.choice.radius);
             }

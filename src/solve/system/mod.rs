@@ -24,7 +24,7 @@ use self::linear::Linear;
 use self::memory::Memory;
 use self::regime::Variant;
 use super::space::Grid;
-use crate::formula::{Id, Inputs, Program};
+use crate::formula::{Binary, Depends, Id, Inputs, Node, Operator, Program, Unary};
 use crate::model::{Equations, Model, ModelError, Space, Time};
 
 /// A function that a [`System`] has compiled.
@@ -96,6 +96,22 @@ impl System {
         };
         system.variant = system.variant(&[]).unwrap_or_default();
         Ok(system)
+    }
+
+    /// Whether the states meet no network, exponential, logarithm or general power.
+    pub fn has_cheap_rates(&self) -> bool {
+        let graph = &self.equations.graph;
+        let is_dear = |&id: &Id| {
+            let node = graph.node(id);
+            graph.depends(id).on(Depends::STATE)
+                && matches!(
+                    node,
+                    Node::Network { .. }
+                        | Node::Unary(Unary::Exp | Unary::Log, _)
+                        | Node::Binary(Binary::Infix(Operator::Power), _)
+                )
+        };
+        !graph.reachable(&self.equations.smooth_rates, |_| true).iter().any(is_dear)
     }
 
     pub fn fields(&self) -> usize {
