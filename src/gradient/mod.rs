@@ -15,8 +15,8 @@ use self::tape::{Keep, Tape};
 use crate::formula::dot;
 use crate::solve::{Options, SolveError, Solver, System, Wrt};
 
-/// The default tolerances, without space and with it. Both give an ordinary gradient some six digits.
-const TOLERANCES: [f64; 2] = [1e-5, 1e-6];
+/// The default tolerance, and that for steps of order 7. Both give an ordinary gradient some six digits.
+const TOLERANCES: [f64; 2] = [1e-6, 1e-5];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -100,11 +100,11 @@ pub struct Differentiator {
 
 impl Differentiator {
     pub fn new(system: System, method: Method, mut options: Options) -> Self {
-        let default = TOLERANCES[usize::from(system.has_space())];
+        (options.control_tangents, options.steps_onto_samples) = (true, method == Method::Reverse);
+        let default = TOLERANCES[usize::from(!options.limits(&system).interpolates)];
         let tolerance = options.tolerance.unwrap_or(system.time.tolerance.unwrap_or(default).min(default));
         // Backsolve magnifies its errors, so it starts with smaller ones.
         options.tolerance = Some(if method == Method::Backsolve { (tolerance / 100.0).max(1e-14) } else { tolerance });
-        (options.control_tangents, options.steps_onto_samples) = (true, method == Method::Reverse);
         let wrt = match method {
             Method::Forward => options.wrt.clone(),
             Method::Reverse => vec![Wrt::Everything],

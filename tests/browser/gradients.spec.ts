@@ -12,7 +12,7 @@ test("every method gives the closed form through a jump, and follows a slider", 
   const values = async (): Promise<string[]> =>
     (await page.locator("[data-label=Derivative]").allInnerTexts()).map((text) => parse(text).toFixed(4));
   await expect.poll(values).toEqual(Array(6).fill((-4 * Math.exp(-2)).toFixed(4)));
-  await expect(page.getByText("after a jump")).toBeVisible();
+  await expect(page.getByText("after a jump", { exact: true })).toBeVisible();
   await enter(page, "k", 0.5);
   await expect.poll(values).toEqual(Array(6).fill((-4 * Math.exp(-1)).toFixed(4)));
 
