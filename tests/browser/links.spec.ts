@@ -43,6 +43,17 @@ test("a link holds a trained network, and the table only on request", async ({ p
   await button(other, "Edit").click();
   await button(other, "Text").click();
   await expect(other.getByLabel("Model file text")).toHaveValue(/trained/);
+
+  await tab(page, "Explore").click();
+  await page.reload();
+  await expect(tab(page, "Explore")).toHaveAttribute("aria-selected", "true");
+  await expect(button(page, "Use the fit")).toHaveCount(0);
+  await other.goto(await share(page));
+  await button(other, "Edit").click();
+  await button(other, "Text").click();
+  await expect(other.getByLabel("Model file text")).not.toHaveValue(/trained/);
+  await button(other, "Use the fit").click();
+  await expect(other.getByLabel("Model file text")).toHaveValue(/trained/);
 });
 
 test("Back and Forward go through models and tabs, and take back nothing else", async ({ page }) => {

@@ -185,7 +185,12 @@ async fn recall(place: Place) {
             store.keeper.turn_page();
             return store.touch();
         }
-        store.report(|store| store.take_up_saved(place.work, work).map(|()| store.write_address()));
+        // The entry decides the tab and the step, and Back may have been pressed again meanwhile.
+        let entry = Place::of_entry().filter(|entry| entry.work == place.work).unwrap_or(place);
+        store.report(|store| {
+            store.take_up_saved(entry.work.clone(), work)?;
+            store.return_to(&entry).map(|()| store.write_address())
+        });
         // Undo would lead only to the address's version of the same work.
         store.history.clear();
     });

@@ -5,9 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{Upload, job::reading, learner::View};
 use crate::{
     model::Model,
-    ui::{state::Tab, store::Store},
+    ui::{
+        state::Tab,
+        store::{Action, Offer, Store, dispatch},
+    },
     worker::training::Job,
 };
+
+const ADOPT: &str = "Use the fit";
 
 /// A job always gives the same result, so an unfinished one is kept as how far it had got.
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,9 +49,17 @@ impl Store {
     pub fn restore_training(&mut self, table: Option<Upload>, mut training: Option<Training>) {
         let orphan = training.take_if(|kept| reading(&kept.job).is_some() && table.is_none());
         self.learner.start_over(table, training);
+        self.offer.take_if(|offer| offer.label == ADOPT);
         if let Some(Training { result: Some((file, _)), is_adopted: false, .. }) = orphan {
-            self.rewrite(file, None);
-            self.notice = Some("The table is not in this link, but what was fitted to it is in the equation.".into());
+            // The other tabs showed the model without the fit, and must open as they were.
+            if self.session.state.tab == Tab::Learn {
+                self.rewrite(file, None);
+                self.notice =
+                    Some("The table is not in this link, but what was fitted to it is in the equation.".into());
+            } else {
+                let adopt = move || dispatch(Action::Rewrite(file.clone()));
+                self.offer = Some(Offer::new("This link also holds a fit to a table.", ADOPT, adopt));
+            }
         }
         if self.session.state.tab == Tab::Learn {
             self.follow_settings();

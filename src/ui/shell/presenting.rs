@@ -1,8 +1,17 @@
 //! Presentation mode: the whole screen, large type, and fewer controls. The rest is in `www/classroom.css`.
 
 use gloo_events::EventListener;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::ui::store::{read, update};
+
+#[wasm_bindgen]
+extern "C" {
+    /// web-sys drops the promise, so that a refusal would be an unhandled error.
+    #[wasm_bindgen(catch, js_namespace = ["document", "documentElement"], js_name = requestFullscreen)]
+    fn request_fullscreen() -> Result<js_sys::Promise, JsValue>;
+}
 
 pub fn toggle() {
     let document = gloo_utils::document();
@@ -10,7 +19,9 @@ pub fn toggle() {
     set(is_on);
     // A phone or a frame may refuse the whole screen, and the large type serves without it.
     if is_on && document.fullscreen_enabled() {
-        let _ = gloo_utils::document_element().request_fullscreen();
+        if let Ok(request) = request_fullscreen() {
+            spawn_local(async { drop(JsFuture::from(request).await) });
+        }
     } else if document.fullscreen_element().is_some() {
         document.exit_fullscreen();
     }
