@@ -42,12 +42,18 @@ pub fn GradientTab() -> Html {
     use_effect_with((app.text.clone(), subject.clone()), |(text, subject)| {
         subject.iter().for_each(|subject| update(|store| store.examiner.follow(text, subject)));
     });
+    // A live field's small run can end before the model does. The last known end stands until the next is known.
+    let end = use_mut_ref(|| None);
+    if let Some(Ok(reference)) = &answers.reference {
+        *end.borrow_mut() = Some(reference.end);
+    }
+    let end = *end.borrow();
     html! {
         <div class="workspace gradients">
             <div class="side">
                 <section><h2>{"Equations"}</h2><Equations model={&app.model} /></section>
                 if !app.model.parameters.is_empty() { <section><h2>{"Parameters"}</h2><Sliders /></section> }
-                {for subject.as_ref().map(|subject| choices(&app.model, subject))}
+                {for subject.as_ref().map(|subject| choices(&app.model, subject, end))}
             </div>
             <div class="stage" tabindex="0" role="region" aria-label="Results">
                 if let Some(subject) = &subject {
@@ -61,7 +67,7 @@ pub fn GradientTab() -> Html {
     }
 }
 
-fn choices(model: &Model, subject: &Subject) -> Html {
+fn choices(model: &Model, subject: &Subject, end: Option<f64>) -> Html {
     let (state, parameter, at) = match subject {
         Subject::State { of, wrt, at } => (model.state_index(of), model.parameter_index(wrt).unwrap_or(0), *at),
         Subject::Loss => (None, 0, None),
@@ -83,7 +89,7 @@ fn choices(model: &Model, subject: &Subject) -> Html {
                 on_change={move |state| choose(state, parameter, at)} />
             if let Some(state) = state {
                 <Choice label="By" selected={parameter} options={parameters} on_change={move |parameter| choose(state, parameter, at)} />
-                <Slider label="At time" value={at.unwrap_or(time.end)} min={time.start + time.span() / 100.0} max={time.end}
+                <Slider label="At time" value={at.or(end).unwrap_or(time.end)} min={time.start + time.span() / 100.0} max={time.end}
                     on_change={move |at| choose(state, parameter, Some(at))} />
             } else {
                 <p class="note">{"By every weight, on simulated data. The weights are random, unless the model file holds some."}</p>

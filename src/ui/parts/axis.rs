@@ -2,7 +2,7 @@
 
 use yew::AttrValue;
 
-use super::number::with_digits;
+use super::number::{rounded, with_digits};
 use crate::formula;
 
 #[derive(Clone, Default, PartialEq)]
@@ -95,7 +95,11 @@ impl Scale {
             let (low, high) = (self.value(0.0), self.value(1.0));
             multiples(low, high, round_step((high - low) / count))
         };
-        values.into_iter().map(|value| (value, with_digits(value, 9))).collect()
+        // Beside 0.001, an even step reads better as 0.0005 than as a power of ten.
+        let is_plain = !self.log && (1e-3..1.0).contains(&self.low.abs().max(self.high.abs()));
+        let label =
+            |value| if is_plain { rounded(value, 9).to_string().replace('-', "−") } else { with_digits(value, 9) };
+        values.into_iter().map(|value| (value, label(value))).collect()
     }
 }
 
