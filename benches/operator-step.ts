@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import type * as core from "@tensorflow/tfjs-core";
-import { costOf, openLab, train, type } from "../tests/browser/support/lab.ts";
+import { costOf, openLab, train } from "../tests/browser/support/lab.ts";
+import { enter } from "../tests/browser/support/learn.ts";
 import { against, duration, type Job } from "./harness.ts";
 
 const SIZES = { batch: 16, points: 128, width: 32, modes: 16, layers: 4 };
@@ -68,7 +69,7 @@ async function timeTensorFlow(page: Page): Promise<number> {
 export const operatorStep: Job = async (page) => {
   await openLab(page);
   await page.getByText("Switches").click();
-  for (const label of ["Width", "Modes", "Batch"] as const) await type(page, label, SIZES[label.toLowerCase() as keyof typeof SIZES]);
+  for (const label of ["Width", "Modes", "Batch"] as const) await enter(page, label, SIZES[label.toLowerCase() as keyof typeof SIZES]);
   // Like the peers, it is timed once warm.
   await train(page, 2);
   const { seconds, steps } = await costOf(await train(page, SECONDS));

@@ -1,6 +1,7 @@
 /** The operator lab: what a default FNO reaches from random weights, and the memory that large sizes take. */
 import type { Page } from "@playwright/test";
-import { choose, costOf, errorOf, openLab, run, train, type, workerMegabytes } from "../tests/browser/support/lab.ts";
+import { choose, costOf, errorOf, openLab, run, train, workerMegabytes } from "../tests/browser/support/lab.ts";
+import { enter } from "../tests/browser/support/learn.ts";
 import { type Job, type Row, within } from "./harness.ts";
 
 /** Each task's seconds, and its goal given the best trivial baseline's error. */
@@ -58,7 +59,7 @@ export const operatorMemory: Job = async (page) => {
     await choose(page, "Model", model);
     await choose(page, "Size", "As published");
     await page.getByText("Switches").click();
-    await type(page, "Batch", batch);
+    await enter(page, "Batch", batch);
     const estimate = Number(/about (\d+) MB/.exec(await page.getByText(/about \d+ MB/).innerText())?.[1]);
     await train(page, 1);
     const used = await workerMegabytes(page);

@@ -50,12 +50,17 @@ impl Operator {
         [next.clone(), Tensor::cat(vec![history, next], 0).narrow(0, bundle, length)]
     }
 
+    /// How many samples are best predicted at once.
+    pub fn batch(&self, layout: &Layout) -> usize {
+        (BATCH_FLOATS / self.plan.kept() / layout.points() as f64).ceil() as usize
+    }
+
     /// For each run of frames, the `horizon` that follow it. The grid may be finer than the one trained on.
     pub fn predict(&self, given: &[&[f32]], layout: &Layout, horizon: usize) -> Vec<Vec<f32>> {
         let (pass, points) = (Pass::new(&self.plan, &self.weights, false), layout.points());
         let read = self.design.history * layout.values();
         let mut predictions = Vec::new();
-        for batch in given.chunks((BATCH_FLOATS / self.plan.kept() / points as f64).ceil() as usize) {
+        for batch in given.chunks(self.batch(layout)) {
             let recent: Vec<&[f32]> = batch.iter().map(|frames| &frames[frames.len() - read..]).collect();
             let (mut history, grid) = gather(&recent, layout);
             let first = predictions.len();

@@ -16,6 +16,10 @@ const MONITORED: usize = 8;
 const MONITORED_POINTS: usize = 4096;
 /// The share of the time that those points may take.
 const MONITORING: f64 = 0.05;
+/// A very large network is scored on fewer windows: as many as compute this many floats.
+const MONITORED_FLOATS: f64 = 2e8;
+/// A resumed run has lost the optimiser's moments, so its rate rises again over this many steps.
+const RECOVERY: f64 = 20.0;
 
 /// A point of the learning curve.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +44,8 @@ pub struct Trainer {
     /// The progress at which the next record is due, and the seconds that records have taken.
     next_record: f64,
     monitoring: f64,
+    /// The step after which the run was resumed.
+    resumed: Option<usize>,
 }
 
 impl Trainer {
@@ -57,7 +63,14 @@ impl Trainer {
             losses: Vec::new(),
             next_record: 0.0,
             monitoring: 0.0,
+            resumed: None,
         })
+    }
+
+    /// Goes on from where an earlier trainer with these settings stood.
+    pub fn resume(&mut self, operator: Operator, steps: usize, seconds: f64, history: Vec<Record>) {
+        (self.operator, self.steps, self.seconds, self.history) = (operator, steps, seconds, history);
+        (self.rng, self.resumed) = (Pcg64::seed_from_u64(!self.settings.seed ^ steps as u64), Some(steps));
     }
 
     /// From 0 to 1.
@@ -87,7 +100,8 @@ impl Trainer {
             let step = self.steps + 1;
             return Err(OperatorError::Failed(format!("training diverged at step {step}; lower the learning rate")));
         }
-        let rate = self.settings.rate * cosine_annealing(self.progress());
+        let recovery = self.resumed.map_or(1.0, |first| ((self.steps + 1 - first) as f64 / RECOVERY).min(1.0));
+        let rate = self.settings.rate * cosine_annealing(self.progress()) * recovery;
         self.optimiser.step(&mut self.operator.weights, &gradient, self.operator.plan.trained(), rate as f32);
         self.losses.push(loss);
         self.steps += 1;
@@ -116,7 +130,8 @@ impl Trainer {
         let (started, horizon) = (Instant::now(), corpus.task.horizon());
         let all = corpus.windows(horizon);
         let points = corpus.layout.points() * horizon.div_ceil(self.operator.design.bundle);
-        let stride = all.len().div_ceil(MONITORED.max(MONITORED_POINTS / points));
+        let affordable = (MONITORED_FLOATS / self.operator.plan.kept() / points as f64).ceil() as usize;
+        let stride = all.len().div_ceil(MONITORED.max(MONITORED_POINTS / points).min(affordable));
         let windows: Vec<_> = all.iter().copied().step_by(stride).collect();
         let test = Score::new(&windows, &self.operator.answer(&windows, &corpus.layout, horizon), horizon).error;
         let training = f64::from(self.losses.iter().sum::<f32>()) / self.losses.len() as f64;

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { choose, errorOf, openLab, openReports, outbreak, run, train, type } from "./support/lab.ts";
+import { choose, costOf, errorOf, openLab, openReports, outbreak, run, train } from "./support/lab.ts";
+import { enter } from "./support/learn.ts";
 import { button, drag, figure, pixels, test, visit } from "./support/page.ts";
 
 async function expectAccessible(page: Page): Promise<void> {
@@ -11,17 +12,17 @@ async function expectAccessible(page: Page): Promise<void> {
   }
 }
 
-/** Waits for the lab's first write to its database, which takes a moment. */
-async function stored(page: Page): Promise<void> {
-  const count = (): Promise<number> =>
+/** Waits until the lab's database holds this text, which takes a moment. */
+async function stored(page: Page, text: string): Promise<void> {
+  const entries = (): Promise<string> =>
     new Promise((resolve) => {
       const opening = indexedDB.open("lacuna-lab");
       opening.onsuccess = () => {
-        const counting = opening.result.transaction("entries").objectStore("entries").count();
-        counting.onsuccess = () => resolve(counting.result);
+        const reading = opening.result.transaction("entries").objectStore("entries").getAll();
+        reading.onsuccess = () => resolve(reading.result.join());
       };
     });
-  await expect.poll(() => page.evaluate(count)).toBeGreaterThan(0);
+  await expect.poll(() => page.evaluate(entries)).toContain(text);
 }
 
 async function drop(page: Page, name: string, bytes: Buffer): Promise<void> {
@@ -66,7 +67,7 @@ test("the lab loads only when opened, and shows pre-trained weights at once", as
 
 test("a run pauses, resumes, is kept when cancelled, outlasts a reload, and saves and loads", async ({ page }) => {
   await openLab(page, "Epidemic");
-  await type(page, "Seconds", 600);
+  await enter(page, "Seconds", 600);
   await button(page, "Train").press("Enter");
   await expect(figure(page, "Loss")).toBeVisible();
   await page.keyboard.press("Enter");
@@ -76,7 +77,7 @@ test("a run pauses, resumes, is kept when cancelled, outlasts a reload, and save
   await button(page, "Cancel").click();
   const error = await errorOf(run(page, "cancelled"));
 
-  await stored(page);
+  await stored(page, "cancelled");
   await page.reload();
   expect(await errorOf(run(page, "cancelled"))).toBe(error);
   await button(page, "FNO, cancelled").click();
@@ -90,6 +91,28 @@ test("a run pauses, resumes, is kept when cancelled, outlasts a reload, and save
   await page.getByLabel("Load weights").setInputFiles(path);
   expect(await errorOf(run(page, "mine.operator"))).toBe(error);
   await expect(run(page, "cancelled")).toHaveCount(0);
+});
+
+test("the user's reports and a run in training outlast a reload, and the run can be finished @firefox", async ({ page }) => {
+  await openLab(page, "Epidemic");
+  await openReports(page, outbreak(3, 60));
+  const mine = page.getByText(/Your reports .* 3 regions/);
+  await expect(mine).toBeVisible();
+  await openReports(page, "day,region,cases\n1,North,many");
+  await enter(page, "Seconds", 6);
+  await button(page, "Train").click();
+  await stored(page, "budget");
+  await page.reload();
+  await expect(mine).toBeVisible();
+  await expect(run(page, "Interrupted after")).toBeVisible();
+  await button(page, "Finish FNO").click();
+  const finished = run(page, /\d step/).filter({ hasNotText: "Interrupted" });
+  expect((await costOf(finished)).seconds).toBeGreaterThanOrEqual(6);
+  expect(await errorOf(finished)).toBeLessThan(await errorOf(run(page, "Repeat the last frame")));
+  await expect(run(page, /\d step/)).toHaveCount(1);
+  await button(page, "Close reports").click();
+  await expect(page.locator(".lab .side")).toContainText(/simulated/i);
+  await expect(finished).toHaveCount(0);
 });
 
 test("a link holds the lab's settings, on a phone too", async ({ page }) => {
@@ -130,8 +153,8 @@ test("a size that would not fit is refused with its estimate, and blocked storag
   await openLab(page, "Curing front");
   await choose(page, "Model", "FNO over space and time");
   await page.getByText("Switches").click();
-  await type(page, "Width", 128);
-  await type(page, "Modes", 64);
+  await enter(page, "Width", 128);
+  await enter(page, "Modes", 64);
   await expect(page.locator(".lab").getByRole("alert").first()).toContainText(/about \d+ MB/);
   await expect(button(page, "Train")).toBeDisabled();
   await page.getByLabel("Load weights").setInputFiles("www/operators/curing.operator");
@@ -141,7 +164,7 @@ test("a size that would not fit is refused with its estimate, and blocked storag
 test("an experiment reports three seeds and a verdict, which outlast a reload", async ({ page }) => {
   await openLab(page);
   const card = page.getByRole("group", { name: "The pulsating front" });
-  await type(card, "Steps", 10);
+  await enter(card, "Steps", 10);
   await button(page, "Run: The pulsating front").click();
   const verdicts = [/article|overlap/, /article|overlap/];
   await expect(card.locator("caption")).toHaveText(verdicts, { timeout: 100_000 });

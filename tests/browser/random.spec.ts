@@ -1,7 +1,8 @@
 import { expect, type Page } from "@playwright/test";
+import { choose, errorOf, openLab, run, train } from "./support/lab.ts";
 import { LOGISTIC } from "./support/learn.ts";
 import { createMonkey } from "./support/monkey.ts";
-import { DECAY, descriptions, preset, seek, status, test, visit } from "./support/page.ts";
+import { button, DECAY, descriptions, preset, seek, status, test, visit } from "./support/page.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 const ROUNDS = 6;
@@ -17,10 +18,24 @@ const MODELS = [
   LOGISTIC.replace(/\[terms\]\n.*\n/, ""),
 ];
 
-/** Leaves whatever is open, and stops on the Explore tab. */
-async function settle(page: Page): Promise<void> {
+/** Also answers the dialogs that random clicks open. */
+function watchPanics(page: Page): string[] {
+  const panics: string[] = [];
+  page.context().on("console", (message) => void (message.text().includes("panicked") && panics.push(message.text())));
+  // Playwright would otherwise hold each file input, and all around it.
+  page.on("filechooser", (chooser) => void chooser.element().dispose());
+  page.on("dialog", (question) => void question.accept());
+  return panics;
+}
+
+/** Leaves whatever is open. */
+async function showTab(page: Page, name: string): Promise<void> {
   while (await page.locator("dialog[open], :popover-open").count()) await page.keyboard.press("Escape");
-  await page.getByRole("tab", { name: "Explore", includeHidden: true }).dispatchEvent("click");
+  await page.getByRole("tab", { name, includeHidden: true }).dispatchEvent("click");
+}
+
+async function settle(page: Page): Promise<void> {
+  await showTab(page, "Explore");
   // A model with an unknown term has no frame to wait for.
   await seek(page, (await status(page)).time ?? 0).catch(() => undefined);
 }
@@ -65,11 +80,7 @@ async function memory(page: Page): Promise<Record<string, number>> {
 
 test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale result or growing memory`, async ({ page, browser }) => {
   test.slow();
-  const panics: string[] = [];
-  page.context().on("console", (message) => void (message.text().includes("panicked") && panics.push(message.text())));
-  // Playwright would otherwise hold each file input, and all around it.
-  page.on("filechooser", (chooser) => void chooser.element().dispose());
-  page.on("dialog", (question) => void question.accept());
+  const panics = watchPanics(page);
   await page.addInitScript(watchMemory);
   await visit(page, "./#model=sir");
   const monkey = await page.evaluateHandle(createMonkey, { seed: SEED, models: MODELS });
@@ -97,4 +108,29 @@ test(`${ROUNDS * ACTIONS_PER_ROUND} random actions end with no panic, stale resu
   const { methods } = await page.evaluate(() => window.lacuna.gradient({ of: "u", wrt: "k" }));
   for (const { value } of methods) expect(value).toBeCloseTo(-2 * Math.exp(-2), 4);
   if (process.env.SEED) console.log(held);
+});
+
+test("after 600 random actions in the operator lab, it still trains", async ({ page }) => {
+  test.slow();
+  const panics = watchPanics(page);
+  await openLab(page, "Epidemic");
+  const monkey = await page.evaluateHandle(createMonkey, { seed: SEED, only: ".lab" });
+  for (let burst = 0; burst < 40; burst++) {
+    await monkey.evaluate((it) => it.act(15));
+    // A shortcut may have left the tab.
+    await showTab(page, "Operators");
+    // The worker gets time to train, so that the next actions meet it in the midst.
+    await page.waitForTimeout(250);
+    expect(panics, await monkey.evaluate((it) => it.log.slice(-40).join("\n"))).toEqual([]);
+  }
+  await expect(async () => {
+    if (await button(page, "Cancel").isVisible()) await button(page, "Cancel").click({ timeout: 500 });
+    await expect(button(page, "Train")).toBeVisible({ timeout: 500 });
+  }).toPass({ timeout: 100_000 });
+  for (const task of ["Burgers", "Epidemic"]) await choose(page, "Task", task);
+  await choose(page, "Size", "For the browser");
+  await choose(page, "Model", "Fully connected");
+  const baseline = await errorOf(run(page, "Repeat the last frame"));
+  expect(await errorOf(await train(page, 1))).toBeLessThan(baseline);
+  expect(panics).toEqual([]);
 });

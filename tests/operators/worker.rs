@@ -3,7 +3,7 @@
 use lacuna::operators::tasks::Task;
 use lacuna::operators::{Architecture, Budget, Design, Size, Training};
 use lacuna::worker::Service;
-use lacuna::worker::lab::{Kept, Lab, Outlook, Reply, Request, Scored, Settings, Shown, View};
+use lacuna::worker::lab::{Kept, Lab, Outlook, Reply, Request, Saved, Scored, Settings, Shown, View};
 
 fn ask(lab: &mut Lab, request: Request) -> Vec<Reply> {
     let mut replies = Vec::new();
@@ -16,24 +16,60 @@ fn scored(replies: Vec<Reply>) -> Scored {
     replies.into_iter().find_map(|reply| if let Reply::Scored(scored) = reply { Some(scored) } else { None }).unwrap()
 }
 
-#[test]
-fn a_paused_run_waits_and_a_cancelled_one_is_kept() {
-    let mut lab = Lab::default();
+fn draft(replies: Vec<Reply>) -> Saved {
+    replies.into_iter().find_map(|reply| if let Reply::Draft(saved) = reply { Some(saved) } else { None }).unwrap()
+}
+
+/// A lab in the midst of a run without end.
+fn in_training() -> Lab {
+    let (mut lab, design) = (Lab::default(), Design::new(Task::Epidemic, Architecture::Fc, Size::Browser));
     ask(&mut lab, Request::Open { task: Task::Epidemic, set: None });
-    let design = Design::new(Task::Epidemic, Architecture::Fc, Size::Browser);
-    lab.receive(Request::Train(
-        design.clone(),
-        Training { budget: Budget::Steps(usize::MAX), ..Training::new(&design) },
-    ));
+    let training = Training { budget: Budget::Steps(usize::MAX), ..Training::new(&design) };
+    lab.receive(Request::Train(design, training));
     let mut has_trained = false;
     while !has_trained {
         assert!(lab.work(&mut |reply| has_trained |= matches!(reply, Reply::Curve(..))));
     }
-    assert!(ask(&mut lab, Request::Pause(true)).iter().all(|reply| matches!(reply, Reply::Shown(..))));
+    lab
+}
+
+#[test]
+fn a_paused_run_waits_and_a_cancelled_one_is_kept() {
+    let mut lab = in_training();
+    let replies = ask(&mut lab, Request::Pause(true));
+    assert!(replies.iter().all(|reply| matches!(reply, Reply::Shown(..) | Reply::Draft(_))));
     let first = scored(ask(&mut lab, Request::Cancel));
-    let (run, file) = first.run.unwrap();
-    assert_eq!(run.label, "Fully connected, cancelled");
+    let Saved { run, file } = first.run.unwrap();
+    assert_eq!((run.label.as_str(), run.unfinished, &file), ("Fully connected, cancelled", None, &draft(replies).file));
     assert_eq!(scored(ask(&mut lab, Request::Load { weights: file, label: None })).score, first.score);
+}
+
+#[test]
+fn another_worker_finishes_an_interrupted_run() {
+    let mut saved = draft(ask(&mut in_training(), Request::Pause(true)));
+    let before = saved.run.history.clone().unwrap();
+    let mut lab = Lab::default();
+    ask(&mut lab, Request::Open { task: Task::Epidemic, set: None });
+    for more in [0, 30] {
+        saved.run.unfinished.as_mut().unwrap().budget = Budget::Steps(before.steps + more);
+        let Saved { run, file } = scored(ask(&mut lab, Request::Resume(saved.clone()))).run.unwrap();
+        let after = run.history.unwrap();
+        assert_eq!(
+            (run.label.as_str(), after.steps, file == saved.file),
+            ("Fully connected", before.steps + more, more == 0)
+        );
+        assert!(after.curve.starts_with(&before.curve) && run.error.is_some() && run.unfinished.is_none());
+    }
+}
+
+#[test]
+fn cancelling_the_scoring_leaves_the_run_unfinished() {
+    let mut lab = in_training();
+    lab.receive(Request::Cancel);
+    let replies = ask(&mut lab, Request::Cancel);
+    assert!(!replies.iter().any(|reply| matches!(reply, Reply::Scored(_))));
+    assert!(replies.iter().any(|reply| matches!(reply, Reply::Progress(None))));
+    assert!(draft(replies).run.unfinished.is_some());
 }
 
 #[test]
@@ -55,19 +91,9 @@ fn pretrained_weights_race_and_refine() {
 
 #[test]
 fn changing_the_task_in_mid_training_keeps_the_run() {
-    let (mut lab, design) = (Lab::default(), Design::new(Task::Epidemic, Architecture::Fc, Size::Browser));
-    ask(&mut lab, Request::Open { task: Task::Epidemic, set: None });
-    lab.receive(Request::Train(
-        design.clone(),
-        Training { budget: Budget::Steps(usize::MAX), ..Training::new(&design) },
-    ));
-    let mut has_trained = false;
-    while !has_trained {
-        lab.work(&mut |reply| has_trained |= matches!(reply, Reply::Curve(..)));
-    }
-    let (run, _) =
-        scored(ask(&mut lab, Request::Open { task: Task::Kdv, set: Some(crate::shipped("kdv.set")) })).run.unwrap();
-    assert_eq!((run.task, run.label.as_str()), (Task::Epidemic, "Fully connected, cancelled"));
+    let open = Request::Open { task: Task::Kdv, set: Some(crate::shipped("kdv.set")) };
+    let Saved { run, .. } = draft(ask(&mut in_training(), open));
+    assert_eq!((run.task, run.label.as_str(), run.unfinished.is_some()), (Task::Epidemic, "Fully connected", true));
 }
 
 #[test]
@@ -91,9 +117,10 @@ fn settings_travel_as_json_and_are_brought_into_range() {
 fn what_the_first_release_kept_still_opens() {
     let kept: Vec<Kept> =
         include_str!("kept-1.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let [Kept::Run(run), Kept::Experiment(_, outcome)] = &kept[..] else { panic!() };
+    let [Kept::Run(run), Kept::Experiment(_, outcome), Kept::Run(draft), Kept::Reports] = &kept[..] else { panic!() };
     assert_eq!((run.weights, run.history.as_ref().unwrap().curve.len()), (34_465, 2));
     assert_eq!(outcome.comparisons[0].contenders[0].errors, [Some(0.5), None]);
+    assert_eq!(draft.unfinished.as_ref().map(|training| training.budget), Some(Budget::Seconds(30.0)));
 }
 
 #[test]

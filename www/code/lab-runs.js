@@ -1,6 +1,6 @@
-// The lab's finished runs and experiments, in IndexedDB. Each has a key of its own, so two tabs never overwrite a run.
+// The lab's runs, experiments and reports, in IndexedDB. Each has a key of its own, so two tabs never overwrite a run.
 
-/** @typedef {[key: string, json: string, weights: Blob | undefined]} Entry */
+/** @typedef {[key: string, json: string, files: Blob | File[] | undefined]} Entry */
 
 const STORE = "entries";
 

@@ -43,9 +43,14 @@ impl Lab {
                         <p class="description">{task.description()}</p>
                         <p class="note">{self.data.as_ref().map_or("Preparing the test data…", |data| &data.source)}</p>
                         if task == Task::Epidemic {
-                            <div class="row">{self.file_button("Open reports", TABLE_ENDINGS, true)}</div>
+                            <div class="row">
+                                {self.file_button("Open reports", TABLE_ENDINGS, true)}
+                                if !self.reports.is_empty() {
+                                    <button onclick={self.on(|lab, _| lab.forget_reports())}>{"Close reports"}</button>
+                                }
+                            </div>
                             <p class="note">
-                                {"Or drop them here: Johns Hopkins daily reports for the US, or one table of date, \
+                                {"You can also drop them here: Johns Hopkins daily reports for the US, or one table of date, \
                                   region, confirmed, recovered and deaths. They stay in your browser."}
                             </p>
                         }

@@ -92,7 +92,7 @@ impl Lab {
         let error = error_text(Some(shown.example().error));
         match (shown, self.settings.view) {
             (Shown::Test(example), Outlook::Unseen) if example.prediction.is_empty() => match self.task() {
-                Task::Epidemic => "Train a model to see its forecast.".into(),
+                Task::Epidemic => "Train a model, or choose a run, to see its forecast.".into(),
                 _ => String::new(),
             },
             (Shown::Test(_), Outlook::Unseen) => {

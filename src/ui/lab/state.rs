@@ -1,5 +1,6 @@
 //! What the tab knows, and its conversation with the worker.
 
+use web_sys::File;
 use yew::{html::Scope, prelude::*};
 
 use super::runs::Row;
@@ -35,6 +36,11 @@ pub struct Lab {
     pub rows: Vec<Row>,
     /// The key of the row on show.
     pub current: Option<String>,
+    /// The key of the row in training.
+    pub draft: Option<String>,
+    /// The user's epidemic reports, if any, and every set of them that the worker has been offered.
+    pub reports: Vec<File>,
+    pub offered: Vec<Vec<File>>,
     pub outcomes: [Outcome; Experiment::ALL.len()],
     /// Whether the brush in 2D adds negative values.
     pub negative_brush: bool,
@@ -63,6 +69,9 @@ impl Lab {
             scored: None,
             rows: Vec::new(),
             current: None,
+            draft: None,
+            reports: Vec::new(),
+            offered: Vec::new(),
             outcomes: Default::default(),
             negative_brush: false,
             dropping: false,
@@ -111,8 +120,8 @@ impl Lab {
         }
     }
 
-    /// Opens the task with its pre-trained weights.
-    fn open(&mut self) {
+    /// Opens the task with its pre-trained weights, or with the user's reports.
+    pub fn open(&mut self) {
         let (task, opening) = (self.task(), self.openings + 1);
         (self.opened, self.opening, self.openings) = (Some(task), Some(Vec::new()), opening);
         (self.data, self.shown, self.viewed) = (None, None, None);
@@ -122,9 +131,15 @@ impl Lab {
             async { Ok::<_, String>(if let Some(loading) = loading { Some(loading.await?) } else { None }) }
         };
         let (set, weights) = (shipped(task.has_set(), ".set"), shipped(task != Task::Epidemic, WEIGHTS_ENDING));
-        self.after(async { Ok((set.await?, weights.await?)) }, move |lab, (set, weights)| {
+        let reports = transfer::read(if task == Task::Epidemic { self.reports.clone() } else { Vec::new() });
+        self.after(async { Ok((set.await?, weights.await?, reports.await)) }, move |lab, (set, weights, reports)| {
             let Some(waiting) = lab.opening.take_if(|_| lab.openings == opening) else { return };
             lab.bridge.send(&Request::Open { task, set });
+            match reports {
+                Ok(reports) if reports.is_empty() => (),
+                Ok(reports) => lab.offer(lab.reports.clone(), reports),
+                Err(cause) => lab.alert = Some(cause),
+            }
             lab.reconcile();
             if let Some(weights) = weights {
                 lab.bridge.send(&Request::Load { weights, label: Some(PRETRAINED.into()) });
@@ -149,7 +164,7 @@ impl Lab {
         (self.scored, self.current, self.curve) = (None, None, Vec::new());
     }
 
-    fn begin(&mut self, request: &Request, experiment: Option<Experiment>) {
+    pub fn begin(&mut self, request: &Request, experiment: Option<Experiment>) {
         self.progress = Some(Progress { stage: "Starting".into(), share: 0.0, seconds_left: f64::NAN });
         (self.paused, self.alert, self.experiment) = (false, None, experiment);
         self.bridge.send(request);
@@ -173,7 +188,8 @@ impl Lab {
         self.bridge.send(&Request::Pause(paused));
     }
 
-    pub fn cancel(&self) {
+    pub fn cancel(&mut self) {
+        self.paused = false;
         self.bridge.send(&Request::Cancel);
     }
 
@@ -181,11 +197,12 @@ impl Lab {
         match notice {
             Notice::Reply(reply) => self.take_in(reply),
             Notice::Restarted => {
-                (self.progress, self.opened) = (None, None);
-                self.alert = Some("the lab's worker stopped and was started again; your finished runs are kept".into());
+                (self.progress, self.draft, self.opened) = (None, None, None);
+                self.alert = Some("the lab's worker stopped and was started again; your runs are kept".into());
             }
             Notice::Failed(cause) => {
-                (self.progress, self.alert) = (None, Some(format!("the lab's worker stopped: {cause}")));
+                (self.progress, self.draft) = (None, None);
+                self.alert = Some(format!("the lab's worker stopped: {cause}"));
             }
         }
     }
@@ -202,10 +219,13 @@ impl Lab {
             Reply::Shown(task, shown) if is_open(task) => self.shown = Some(shown),
             Reply::Curve(task, curve) if is_open(task) => self.curve = curve,
             Reply::Data(_) | Reply::Shown(..) | Reply::Curve(..) => (),
+            Reply::Accepted(number) => self.keep_reports(self.offered[number].clone()),
+            Reply::Progress(None) => (self.progress, self.draft) = (None, None),
             Reply::Progress(progress) => self.progress = progress,
+            Reply::Draft(saved) => self.draft = Some(self.add_row(saved)),
             Reply::Scored(mut scored) => {
                 let is_open = is_open(scored.task);
-                let key = scored.run.take().map(|(run, file)| self.add_row(run, &file));
+                let key = scored.run.take().map(|saved| self.add_row(saved));
                 if is_open {
                     (self.current, self.scored) = (key.or(self.current.take()), Some(scored));
                 }

@@ -6,7 +6,6 @@ use super::runs::Row;
 use super::state::Lab;
 use super::transfer::WEIGHTS_ENDING;
 use crate::operators::published;
-use crate::operators::tasks::Task;
 use crate::ui::files::download_blob;
 use crate::ui::parts::{Icon, with_digits};
 
@@ -26,10 +25,8 @@ pub fn grouped(count: usize) -> String {
 impl Lab {
     pub fn runs_table(&self) -> Html {
         let Some(data) = &self.data else { return html! { <section hidden=true /> } };
-        // Errors on different reports cannot be compared.
-        let belongs =
-            |row: &Row| row.run.task == data.task && (data.task != Task::Epidemic || row.run.source == data.source);
-        let rows = self.rows.iter().enumerate().filter(|(_, row)| belongs(row));
+        let is_in_training = |row: &Row| row.run.unfinished.is_some() && self.draft.as_ref() == Some(&row.key);
+        let rows = self.rows.iter().enumerate().filter(|(_, row)| row.run.is_on(data) && !is_in_training(row));
         let baselines = data.baselines.iter().map(|baseline| {
             html! {
                 <tr class="baseline">
@@ -59,6 +56,7 @@ impl Lab {
         let cost = run.history.as_ref().map(|history| {
             let steps = if history.steps == 1 { "1 step".into() } else { format!("{} steps", grouped(history.steps)) };
             match history.generation_seconds {
+                _ if run.unfinished.is_some() => format!("Interrupted after {steps}"),
                 ..0.05 => steps,
                 seconds => format!("{steps}, after {seconds:.1} s of solving for data"),
             }
@@ -69,7 +67,14 @@ impl Lab {
                     <button class="quiet" disabled={self.is_busy()} onclick={self.on(move |lab, _| lab.recall(index))}>{&run.label}</button>
                     if let Some(cost) = cost { <small>{cost}</small> }
                 </th>
-                <td>{error_text(run.error)}</td>
+                <td>
+                    if run.unfinished.is_some() {
+                        <button disabled={self.is_busy()} aria-label={format!("Finish {}", run.label)}
+                            onclick={self.on(move |lab, _| lab.resume(index))}>{"Finish"}</button>
+                    } else {
+                        {error_text(run.error)}
+                    }
+                </td>
                 <td>{grouped(run.weights)}</td>
                 <td>{run.history.as_ref().map_or("–".into(), |history| with_digits(history.seconds, 3))}</td>
                 <td class="actions">

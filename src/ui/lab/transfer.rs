@@ -1,6 +1,7 @@
 //! The lab's ready-made files, and those that the user opens.
 
 use js_sys::{Array, Uint8Array};
+use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, File, FileList};
 
@@ -35,7 +36,7 @@ pub fn files(list: Option<FileList>) -> Vec<File> {
 }
 
 /// Each file's name and bytes.
-async fn read(files: Vec<File>) -> Result<Vec<(String, Vec<u8>)>, String> {
+pub async fn read(files: Vec<File>) -> Result<Vec<(String, ByteBuf)>, String> {
     if files.iter().map(|file| file.size()).sum::<f64>() > MAX_BYTES as f64 {
         return Err(format!("the files hold more than {} MB", MAX_BYTES >> 20));
     }
@@ -43,7 +44,7 @@ async fn read(files: Vec<File>) -> Result<Vec<(String, Vec<u8>)>, String> {
     for file in files {
         let name = file.name();
         let bytes = contents(file.into()).await.map_err(|cause| format!("{name}: {cause}"))?;
-        named.push((name, bytes));
+        named.push((name, bytes.into()));
     }
     Ok(named)
 }
@@ -51,18 +52,24 @@ async fn read(files: Vec<File>) -> Result<Vec<(String, Vec<u8>)>, String> {
 impl Lab {
     /// Epidemic reports, or else weights. Either opens the task that it is for.
     pub fn read_files(&mut self, files: Vec<File>) {
-        self.after(read(files), |lab, mut files| {
+        self.after(read(files.clone()), |lab, mut named| {
             lab.alert = None;
             let is_table = |name: &str| TABLE_ENDINGS.split(',').any(|ending| name.to_lowercase().ends_with(ending));
-            match &mut files[..] {
+            match &mut named[..] {
                 [] => (),
                 _ if lab.is_busy() => {
                     lab.alert = Some("cancel the training, or wait for it, before opening a file".into())
                 }
-                [(name, weights)] if !is_table(name) => lab.load(name.clone(), std::mem::take(weights)),
-                _ => lab.on_task(Task::Epidemic, |lab| lab.bridge.send(&Request::Reports(files))),
+                [(name, weights)] if !is_table(name) => lab.load(name.clone(), std::mem::take(weights).into_vec()),
+                _ => lab.on_task(Task::Epidemic, |lab| lab.offer(files, named)),
             }
         });
+    }
+
+    /// They become the user's reports only once the worker has accepted them.
+    pub fn offer(&mut self, files: Vec<File>, named: Vec<(String, ByteBuf)>) {
+        self.bridge.send(&Request::Reports(self.offered.len(), named));
+        self.offered.push(files);
     }
 
     fn load(&mut self, name: String, weights: Vec<u8>) {

@@ -1,4 +1,4 @@
-//! What the tab keeps between visits, as JSON. A run's weights file is kept beside it.
+//! What the tab keeps between visits, as JSON. A run's weights file, or the reports' files, are kept beside it.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,9 @@ pub enum Kept {
     Run(Run),
     #[serde(rename = "experiment-1")]
     Experiment(Experiment, Outcome),
+    /// The user's epidemic reports.
+    #[serde(rename = "reports-1")]
+    Reports,
 }
 
 /// What an experiment has shown so far.

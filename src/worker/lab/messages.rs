@@ -1,6 +1,7 @@
 //! What the Operators tab and its worker say to each other.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use crate::operators::experiments::{Comparison, Experiment};
 use crate::operators::inspect::{Example, Race, Refined, Spectrum, WeightPicture};
@@ -12,17 +13,21 @@ pub enum Request {
     /// With the task's ready-made set, if it has one.
     Open {
         task: Task,
+        #[serde(with = "serde_bytes")]
         set: Option<Vec<u8>>,
     },
-    /// Epidemic files, each with its name.
-    Reports(Vec<(String, Vec<u8>)>),
+    /// Epidemic files, each with its name. If they can be read, the number comes back in [`Reply::Accepted`].
+    Reports(usize, Vec<(String, ByteBuf)>),
     /// A weights file, and the label of its row if it is to have a new one.
     Load {
+        #[serde(with = "serde_bytes")]
         weights: Vec<u8>,
         label: Option<String>,
     },
     View(View),
     Train(Design, Training),
+    /// Goes on with an unfinished run.
+    Resume(Saved),
     /// On the open task, with this many steps for each run.
     Experiment(Experiment, usize),
     Pause(bool),
@@ -40,11 +45,14 @@ pub enum View {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
+    Accepted(usize),
     Data(Data),
     Shown(Task, Shown),
     /// `None` once the job is over.
     Progress(Option<Progress>),
     Curve(Task, Vec<Record>),
+    /// The run in training, as it stands.
+    Draft(Saved),
     Scored(Scored),
     Comparisons(Experiment, Vec<Comparison>),
     Refused(String),
@@ -78,13 +86,21 @@ pub struct Progress {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scored {
     pub task: Task,
-    /// Its new row in the table, and its weights file.
-    pub run: Option<(Run, Vec<u8>)>,
+    /// Its new row in the table.
+    pub run: Option<Saved>,
     pub score: Score,
     /// What predicting the test set took.
     pub seconds: f64,
     pub spectrum: Option<Spectrum>,
     pub pictures: Vec<WeightPicture>,
+}
+
+/// A run with its weights file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    pub run: Run,
+    #[serde(with = "serde_bytes")]
+    pub file: Vec<u8>,
 }
 
 /// A row of the table of runs. The browser keeps these as JSON, so a new field needs a default.
@@ -95,10 +111,13 @@ pub struct Run {
     /// The data that it was scored on.
     pub source: String,
     pub weights: usize,
-    /// `None` if it blew up.
+    /// `None` if it blew up, or is unfinished.
     pub error: Option<f64>,
     /// `None` if it was loaded.
     pub history: Option<History>,
+    /// Until it has been trained and scored: the settings with which to go on.
+    #[serde(default)]
+    pub unfinished: Option<Training>,
 }
 
 /// How a run was trained.
@@ -109,6 +128,17 @@ pub struct History {
     /// Spent solving for training data beforehand.
     pub generation_seconds: f64,
     pub curve: Vec<Record>,
+}
+
+impl Run {
+    /// Errors on different reports cannot be compared.
+    pub fn is_on(&self, data: &Data) -> bool {
+        self.task == data.task && (data.task != Task::Epidemic || self.source == data.source)
+    }
+
+    pub fn curve(&self) -> Vec<Record> {
+        self.history.iter().flat_map(|history| history.curve.clone()).collect()
+    }
 }
 
 impl Default for View {

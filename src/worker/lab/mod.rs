@@ -3,25 +3,27 @@
 mod job;
 mod kept;
 mod messages;
+mod scoring;
 mod settings;
 
 use std::collections::VecDeque;
 
-use web_time::Instant;
+use web_time::Duration;
 
 pub use kept::{Kept, Outcome};
-pub use messages::{Data, History, Progress, Reply, Request, Run, Scored, Shown, View};
+pub use messages::{Data, History, Progress, Reply, Request, Run, Saved, Scored, Shown, View};
 pub use settings::{MOST_SECONDS, MOST_STEPS, Outlook, Settings};
 
 use super::Service;
 use crate::operators::experiments::Trial;
-use crate::operators::inspect::{Example, Spectrum};
-use crate::operators::tasks::{Corpus, Part, Score, Task, finite};
+use crate::operators::inspect::Example;
+use crate::operators::tasks::{Corpus, Part};
 use crate::operators::{Budget, Operator, OperatorError, Result};
 use job::Job;
+use scoring::Scoring;
 
-/// The label and history of an operator's new row in the table.
-type Row = (String, Option<History>);
+/// Requests are heard between slices of work.
+const SLICE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Lab {
@@ -30,12 +32,11 @@ pub struct Lab {
     operator: Option<Operator>,
     view: View,
     job: Option<Job>,
+    scoring: Option<Scoring>,
     paused: bool,
     /// What the page has yet to be told.
     view_due: bool,
     data_due: bool,
-    score_due: bool,
-    row_due: Option<Row>,
 }
 
 impl Service for Lab {
@@ -48,7 +49,7 @@ impl Service for Lab {
 
     fn work(&mut self, send: &mut dyn FnMut(Reply)) -> bool {
         // Weights wait until the last ones have their row.
-        let owes_row = self.corpus.is_some() && self.score_due && self.row_due.is_some();
+        let owes_row = self.corpus.is_some() && self.scoring.as_ref().is_some_and(|scoring| scoring.run.is_some());
         let outcome = match self.requests.pop_front_if(|request| !(owes_row && matches!(request, Request::Load { .. })))
         {
             Some(request) => self.accept(request, send).map(|()| true),
@@ -72,7 +73,11 @@ impl Lab {
                 set.iter().try_for_each(|set| corpus.unpack(set))?;
                 self.open(corpus, send)?;
             }
-            Request::Reports(files) => self.open(Corpus::from_reports(&files)?, send)?,
+            Request::Reports(number, files) => {
+                let files: Vec<_> = files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())).collect();
+                self.open(Corpus::from_reports(&files)?, send)?;
+                send(Reply::Accepted(number));
+            }
             Request::Load { weights, label } => {
                 let operator = Operator::from_bytes(&weights)?;
                 let task = operator.design.task;
@@ -80,44 +85,65 @@ impl Lab {
                     let cause = format!("these weights are for the task \"{}\"; choose it first", task.title());
                     return Err(OperatorError::BadInput(cause));
                 }
-                let row = label.map(|label| (format!("{} ({label})", operator.design.label()), None));
-                (self.operator, self.row_due, self.score_due, self.view_due) = (Some(operator), row, true, true);
+                let (source, weights) = (String::new(), operator.design.weights()?);
+                let label = label.map(|label| format!("{} ({label})", operator.design.label()));
+                let run = label.map(|label| Run {
+                    task,
+                    label,
+                    source,
+                    weights,
+                    error: None,
+                    history: None,
+                    unfinished: None,
+                });
+                self.score(operator, Scoring::new(run, false));
             }
             Request::View(view) => (self.view, self.view_due) = (view, true),
             Request::Train(design, training) => {
                 (self.job, self.paused) = (Some(Job::new(vec![Trial { name: "", design, training }], None)), false);
             }
+            Request::Resume(saved) => (self.job, self.paused) = (Some(Job::resume(saved)?), false),
             Request::Experiment(experiment, steps) => {
                 let trials = experiment.trials(Budget::Steps(steps));
                 (self.job, self.paused) = (Some(Job::new(trials, Some(experiment))), false);
             }
-            Request::Pause(paused) => self.paused = paused,
-            Request::Cancel => self.finish(send)?,
+            Request::Pause(paused) => {
+                self.paused = paused;
+                if let (true, Some(job), Some(corpus)) = (paused, &mut self.job, &self.corpus) {
+                    job.send_draft(corpus, send)?;
+                }
+            }
+            Request::Cancel => {
+                self.scoring.take_if(|scoring| scoring.is_shown);
+                self.end_job(send)?;
+            }
         }
         Ok(())
     }
 
-    /// A link or a lesson can change the task in mid-training, which then counts as cancelled.
+    /// A link or a lesson can change the task in mid-training, which leaves the run unfinished.
     fn open(&mut self, corpus: Corpus, send: &mut dyn FnMut(Reply)) -> Result<()> {
-        if self.job.is_some() {
-            self.finish(send)?;
+        if let (Some(job), Some(corpus)) = (&mut self.job, &self.corpus) {
+            job.send_draft(corpus, send)?;
         }
-        (self.corpus, self.operator) = (Some(corpus), None);
-        (self.view_due, self.data_due, self.score_due) = (true, true, false);
+        if self.job.take().is_some() | self.scoring.take().is_some_and(|scoring| scoring.is_shown) {
+            send(Reply::Progress(None));
+        }
+        (self.corpus, self.operator, self.view_due, self.data_due) = (Some(corpus), None, true, true);
         Ok(())
     }
 
-    fn finish(&mut self, send: &mut dyn FnMut(Reply)) -> Result<()> {
-        if let (Some((operator, label, history)), Some(corpus)) =
-            (self.job.take().and_then(Job::into_result), &self.corpus)
-        {
-            let stage = "Scoring on the test data".into();
-            send(Reply::Progress(Some(Progress { stage, share: 1.0, seconds_left: f64::NAN })));
-            send(Reply::Scored(scored(&operator, corpus, Some((label, Some(history))))?));
-            (self.operator, self.view_due) = (Some(operator), true);
+    fn end_job(&mut self, send: &mut dyn FnMut(Reply)) -> Result<()> {
+        let ended = self.job.take().zip(self.corpus.as_ref()).map(|(job, corpus)| job.end(corpus, send));
+        match ended.transpose()?.flatten() {
+            Some((operator, run)) => self.score(operator, Scoring::new(Some(run), true)),
+            None => send(Reply::Progress(None)),
         }
-        send(Reply::Progress(None));
         Ok(())
+    }
+
+    fn score(&mut self, operator: Operator, scoring: Scoring) {
+        (self.operator, self.scoring, self.paused, self.view_due) = (Some(operator), Some(scoring), false, true);
     }
 
     /// The most urgent piece of work. One example comes first, so that there is something to see at once.
@@ -138,8 +164,17 @@ impl Lab {
             let (windows, baselines) = (corpus.windows(horizon).len(), corpus.baselines(horizon)?);
             let (layout, regions, source) = (layout.clone(), regions.clone(), source.clone());
             send(Reply::Data(Data { task, layout, regions, source, windows, baselines }));
-        } else if let (true, Some(operator)) = (std::mem::take(&mut self.score_due), &self.operator) {
-            send(Reply::Scored(scored(operator, corpus, self.row_due.take())?));
+        } else if let (Some(scoring), Some(operator)) = (&mut self.scoring, &self.operator) {
+            if self.paused && scoring.is_shown {
+                return Ok(false);
+            }
+            let (progress, is_shown) = (scoring.work(operator, corpus), scoring.is_shown);
+            if let Some(scoring) = self.scoring.take_if(|_| progress.is_none()) {
+                send(Reply::Scored(scoring.conclude(operator, corpus)));
+            }
+            if is_shown && (progress.is_some() || self.job.is_none()) {
+                send(Reply::Progress(progress));
+            }
         } else if let Some(job) = self.job.as_mut().filter(|_| !self.paused) {
             // The example keeps up with the learning curve.
             let view_due = &mut self.view_due;
@@ -149,7 +184,7 @@ impl Lab {
                 send(reply);
             });
             if !more.inspect_err(|_| (self.job, self.view_due) = (None, true))? {
-                self.finish(send)?;
+                self.end_job(send)?;
             }
         } else {
             return Ok(false);
@@ -175,20 +210,4 @@ impl Lab {
             _ => None,
         })
     }
-}
-
-fn scored(operator: &Operator, corpus: &Corpus, row: Option<Row>) -> Result<Scored> {
-    let (task, horizon, weights) = (corpus.task, corpus.task.horizon(), operator.design.weights()?);
-    let (windows, started) = (corpus.windows(horizon), Instant::now());
-    let predictions = operator.answer(&windows, &corpus.layout, horizon);
-    let (seconds, score) = (started.elapsed().as_secs_f64(), Score::new(&windows, &predictions, horizon));
-    let (source, error) = (corpus.source.clone(), finite(score.error));
-    Ok(Scored {
-        task,
-        run: row.map(|(label, history)| (Run { task, label, source, weights, error, history }, operator.to_bytes())),
-        score,
-        seconds,
-        spectrum: (task != Task::Epidemic).then(|| Spectrum::new(corpus, &predictions)),
-        pictures: operator.weight_pictures(),
-    })
 }

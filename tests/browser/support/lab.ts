@@ -1,26 +1,15 @@
 import { expect, type Locator, type Page } from "@playwright/test";
+import { enter, parse } from "./learn.ts";
 
 export const run = (page: Page, name: string | RegExp): Locator =>
   page.getByRole("table", { name: "Your runs" }).getByRole("row").filter({ hasText: name });
 
-const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/** A number as the page writes it, such as 4.2×10⁻⁴. */
-async function numberIn(cell: Locator): Promise<number> {
-  const plain = (await cell.innerText()).replace(/[⁰¹²³⁴-⁹]/g, (digit) => String(SUPERSCRIPTS.indexOf(digit)));
-  return Number(plain.replace(/^10⁻/, "1e-").replace("×10⁻", "e-"));
-}
+const numberIn = async (cell: Locator): Promise<number> => parse(await cell.innerText());
 
 export const errorOf = (row: Locator): Promise<number> => numberIn(row.getByRole("cell").first());
 
 export async function choose(page: Page, label: string, option: string): Promise<void> {
   await page.locator(".lab").getByRole("combobox", { name: label }).selectOption(option);
-}
-
-export async function type(within: Page | Locator, label: string, value: number): Promise<void> {
-  const box = within.getByRole("textbox", { name: `${label} value`, exact: true });
-  await box.fill(String(value));
-  await box.press("Enter");
 }
 
 /** Loads the page afresh, opens the tab on a task, and waits until its test data are there. */
@@ -36,7 +25,7 @@ export async function openLab(page: Page, task = "Burgers"): Promise<void> {
 export async function train(page: Page, seconds: number): Promise<Locator> {
   const trained = run(page, /\d step/);
   const row = trained.nth(await trained.count());
-  await type(page, "Seconds", seconds);
+  await enter(page, "Seconds", seconds);
   await page.getByRole("button", { name: "Train", exact: true }).click();
   await expect(row).toBeVisible({ timeout: 1000 * (seconds + 90) });
   return row;

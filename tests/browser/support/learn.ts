@@ -19,9 +19,11 @@ export async function train(page: Page): Promise<void> {
 }
 
 /** Types into the field beside a slider. */
-export async function enter(page: Page, slider: string, value: number): Promise<void> {
-  const field = page.getByRole("textbox", { name: `${slider} value`, exact: true });
-  await field.fill(String(value));
+export async function enter(within: Page | Locator, slider: string, value: number): Promise<void> {
+  const field = within.getByRole("textbox", { name: `${slider} value`, exact: true });
+  // In Firefox, `fill` is followed by no change event.
+  await field.selectText();
+  await field.pressSequentially(String(value));
   await field.press("Enter");
 }
 

@@ -5,8 +5,8 @@ export interface Monkey {
   log: string[];
 }
 
-/** Runs in the page, and so can use nothing from outside itself. */
-export function createMonkey({ seed, models }: { seed: number; models: string[] }): Monkey {
+/** Runs in the page, and so can use nothing from outside itself. With `only`, it keeps to that element's controls. */
+export function createMonkey({ seed, models = [], only }: { seed: number; models?: string[]; only?: string }): Monkey {
   const TEXTS = ["", "0", "-1", "2", "0.3", "1e300", "x*", "u", "<b>", "√é"];
   const TABLES = [undefined, "", "t,u\n0,1\n1,0.5\n2,0.2\n3,0.1", "t,x,v\n0,1,0\n1,2,x", "t,x,v,n,hare\n0,1,0,1,3\n1,.5,1,.9,4\n2,.2,.3,.8,5"];
   const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter", " ", "?", "1", "2", "3", "r", "z"];
@@ -20,7 +20,7 @@ export function createMonkey({ seed, models }: { seed: number; models: string[] 
 
   /** Does something to a control that a user could reach now. */
   function withAny<T extends HTMLElement>(selector: string, verb: string, action: (element: T) => unknown): void {
-    const within = [...document.querySelectorAll("dialog[open], :popover-open")].at(-1) ?? document;
+    const within = [...document.querySelectorAll(only ?? "dialog[open], :popover-open")].at(-1) ?? document;
     const nameOf = (element: Element): string => element.ariaLabel ?? element.textContent ?? "";
     const usable = [...within.querySelectorAll<T>(selector)].filter((each) => !each.matches(":disabled") && !SPARED.test(nameOf(each)));
     const element = pick(usable.filter((each) => each.checkVisibility()));
@@ -57,8 +57,8 @@ export function createMonkey({ seed, models }: { seed: number; models: string[] 
 
   /** Each action, with how often it comes. */
   const actions: [number, () => void][] = [
-    [3, () => call("open", window.lacuna.open(pick(models)))],
-    [2, () => call("learn", window.lacuna.learn({ data: pick(TABLES) }))],
+    [only ? 0 : 3, () => call("open", window.lacuna.open(pick(models)))],
+    [only ? 0 : 2, () => call("learn", window.lacuna.learn({ data: pick(TABLES) }))],
     [5, () => withAny("[role=tab]", "click", click)],
     [30, () => withAny("button, summary, input[type=checkbox], input[type=radio], [role=button] mi", "click", click)],
     [8, () => withAny("[aria-label=Close]", "click", click)],
