@@ -5,7 +5,7 @@ import type { Job, Row } from "./harness.ts";
 import { command, type Cost, growth, saved } from "./scaling.ts";
 
 /** A tenth of the training runs that are solved for each task. */
-const RUNS = { burgers: 100, kdv: 5, ks: 4, "navier-stokes": 4, curing: 1 };
+const RUNS = { burgers: 100, kdv: 5, ks: 4, "navier-stokes": 4, curing: 3 };
 /** Every model takes the epidemic task, whose size is its number of regions. */
 const MODELS = {
   fno: "FNO",
@@ -20,7 +20,8 @@ const MODELS = {
   transformer: "Transformer",
   "neural-ode": "Neural ODE",
 };
-const [REGIONS, DAYS] = [50, 120];
+/** So many days that the quickest prediction lasts several ticks of a browser's clock. */
+const [REGIONS, DAYS] = [50, 400];
 
 interface Costs {
   step: Cost;

@@ -64,7 +64,7 @@ fn each_problem_gets_its_method_and_little_work() {
 #[test]
 fn a_line_of_cheap_rates_is_stabilised_until_it_gets_very_stiff() {
     for (size, tolerance, method) in
-        [(200, 3e-5, Method::Chebyshev), (200, 1e-7, Method::Implicit), (2, 3e-5, Method::Implicit)]
+        [(200, 3e-5, Method::Chebyshev), (200, 1e-8, Method::Implicit), (2, 3e-5, Method::Implicit)]
     {
         let model = model(&format!(
             r#"space = {{ size = {size}, points = 800, boundary = "neumann" }}; time.end = 20

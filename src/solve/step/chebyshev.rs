@@ -86,11 +86,8 @@ impl Stepper for Chebyshev {
         }
         ode.rate(step.end, &step.finish, &mut step.finish_rate);
         let inputs = [&step.start, &step.finish, &step.start_rate, &step.finish_rate].map(Vec::as_slice);
-        each(&mut step.error[..norm.controlled_length()], inputs, |_, [y0, y1, f0, f1]| {
-            0.8 * (y0 - y1) + 0.4 * h * (f0 + f1)
-        });
-        norm.weigh(&step.start, &step.finish);
-        Attempt { error: norm.of(&step.error), work: count as f64 }
+        let error = norm.of_rule(inputs, |[y0, y1, f0, f1]| 0.8 * (y0 - y1) + 0.4 * h * (f0 + f1));
+        Attempt { error, work: count as f64 }
     }
 
     fn pull(&mut self, step: &Step, sweep: &mut Sweep, cotangent: &mut [f64]) {

@@ -17,7 +17,7 @@ const TRANSFORM_RATIO: f64 = 40.0;
 const LONG_LINE: usize = 8192;
 /// Or from this many, if the rates cost little beside that solve and the tolerance suits a method of order 2.
 const CHEAP_LINE: usize = 256;
-const LOOSE_TOLERANCE: f64 = 2e-5;
+const LOOSE_TOLERANCE: f64 = 5e-7;
 /// With more stages than this in a step, the implicit method is worth a try.
 const MANY_STAGES: f64 = 60.0;
 /// The implicit method's work is scalar, and counts this many times against Chebyshev's.

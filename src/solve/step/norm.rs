@@ -84,6 +84,34 @@ impl Norm {
         }
     }
 
+    /// `weigh` and `of` in one pass, for an error that `rule` makes of a step's two ends and two more vectors.
+    pub fn of_rule(&mut self, inputs: [&[f64]; 4], rule: impl Fn([f64x4; 4]) -> f64x4) -> f64 {
+        let mut worst = 0.0;
+        for (index, segment) in self.segments.iter().enumerate() {
+            let [(a, a_rest), (b, b_rest), (c, c_rest), (d, d_rest)] =
+                inputs.map(|input| input[segment.clone()].as_chunks::<4>());
+            let [mut sizes, mut errors, mut checks] = [f64x4::ZERO; 3];
+            let mut take = |fours: [f64x4; 4]| {
+                let error = rule(fours);
+                sizes = sizes.fast_max(fours[0].abs().fast_max(fours[1].abs()));
+                (errors, checks) = (errors.fast_max(error.abs()), checks + error * f64x4::ZERO);
+            };
+            for (((&a, &b), &c), &d) in a.iter().zip(b).zip(c).zip(d) {
+                take([a.into(), b.into(), c.into(), d.into()]);
+            }
+            let padded = |rest: &[f64]| f64x4::from(std::array::from_fn(|k| rest.get(k).copied().unwrap_or(0.0)));
+            take([a_rest, b_rest, c_rest, d_rest].map(padded));
+            if checks.reduce_add() != 0.0 {
+                return f64::INFINITY;
+            }
+            self.sizes[index] = largest(&sizes.to_array());
+            if index < self.controlled {
+                worst = greater(worst, self.share(index, largest(&errors.to_array())));
+            }
+        }
+        worst / self.tolerance
+    }
+
     /// Remembers the sizes of a step that was accepted.
     pub fn accept(&mut self) {
         self.peaks.iter_mut().zip(&self.sizes).for_each(|(peak, size)| *peak = greater(*peak, *size));
@@ -102,10 +130,12 @@ impl Norm {
         if !self.sizes.iter().all(|size| size.is_finite()) {
             return f64::INFINITY;
         }
-        let share = |index: usize| {
-            largest(&error[self.segments[index].clone()]) / (self.sizes[index] + MEMORY * self.peaks[index])
-        };
+        let share = |index: usize| self.share(index, largest(&error[self.segments[index].clone()]));
         (0..count).map(share).fold(0.0, greater) / self.tolerance
+    }
+
+    fn share(&self, segment: usize, error: f64) -> f64 {
+        error / (self.sizes[segment] + MEMORY * self.peaks[segment])
     }
 
     /// How many leading entries `of` looks at.
