@@ -1,7 +1,7 @@
 //! A modal dialog, open for as long as it is mounted.
 
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, HtmlElement};
+use web_sys::{Element, HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
 
 use super::Icon;
@@ -26,7 +26,12 @@ pub fn Dialog(props: &Props) -> Html {
         let _ = dialog.as_ref().map(HtmlDialogElement::show_modal);
         move || {
             dialog.iter().for_each(HtmlDialogElement::close);
-            let _ = opener.map(|opener| opener.focus());
+            // Word of Esc comes late, and by then the user may have moved on.
+            let is_inside = |active: &Element| dialog.as_ref().is_some_and(|dialog| dialog.contains(Some(active)));
+            let active = gloo_utils::document().active_element();
+            if active.is_none_or(|active| active == *gloo_utils::body() || is_inside(&active)) {
+                let _ = opener.map(|opener| opener.focus());
+            }
         }
     });
     // The contents fill the dialog, so only a press on its backdrop has the dialog itself as its target.
