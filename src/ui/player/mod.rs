@@ -173,8 +173,14 @@ impl Store {
         match notice {
             Notice::Reply(Reply::Frame(frame)) if frame.serial == player.serial => self.take_frame(*frame),
             Notice::Reply(Reply::Frame(_)) => {}
-            Notice::Reply(Reply::Stability(stability)) => {
+            Notice::Reply(Reply::Stability(mut stability)) => {
                 if let Some(scene) = &mut player.scene {
+                    // A worker that has just taken over would blank the map for a moment.
+                    let drawn =
+                        scene.stability.as_ref().filter(|last| stability.is_provisional && !last.regions.is_empty());
+                    if let Some(last) = drawn {
+                        stability.regions.clone_from(&last.regions);
+                    }
                     Rc::make_mut(scene).stability = Some(Rc::new(stability));
                 }
             }

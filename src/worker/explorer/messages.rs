@@ -77,6 +77,8 @@ pub struct Stability {
     pub growth: Vec<(f64, f64)>,
     /// Indices into [`REGIONS`](super::REGIONS), laid out `[across][up]`. Empty without a map.
     pub regions: Vec<Option<u8>>,
+    /// Whether those only hold the place of a map that is still being drawn.
+    pub is_provisional: bool,
 }
 
 impl Stability {

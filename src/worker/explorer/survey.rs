@@ -67,7 +67,7 @@ impl Survey {
                 // An empty map holds its place on the page.
                 self.found.regions = vec![None; MAP_SIDE * MAP_SIDE];
             }
-            send(Reply::Stability(self.found.clone()));
+            send(Reply::Stability(Stability { is_provisional: self.map.is_some(), ..self.found.clone() }));
         } else if let Some(map) = self.map.take_if(Map::draw_strip) {
             self.found.regions = map.regions;
             send(Reply::Stability(self.found.clone()));
