@@ -93,8 +93,6 @@ impl Choice {
 
     fn stiff_method(&self, system: &mut System, stiffness: Stiffness, tolerance: f64) -> Method {
         let is_damped = stiffness.damping > stiffness.radius / 4.0;
-        let is_long = system.size() >= LONG_LINE
-            || system.size() >= CHEAP_LINE && tolerance >= LOOSE_TOLERANCE && system.has_cheap_rates();
         let needs_implicit = match self.method {
             Method::Chebyshev => self.work > MANY_STAGES * f64::from(WINDOW),
             Method::Implicit => SCALAR_COST * self.work <= self.chebyshev_pace * self.advance,
@@ -102,7 +100,8 @@ impl Choice {
         };
         if is_mostly_linear(system, stiffness, self.method) {
             Method::Exponential
-        } else if is_possible(Method::Implicit, system) && (!is_long || !is_damped || needs_implicit) {
+        } else if is_possible(Method::Implicit, system) && (!is_damped || needs_implicit || !is_long(system, tolerance))
+        {
             Method::Implicit
         } else if is_damped {
             Method::Chebyshev
@@ -118,6 +117,11 @@ pub fn is_possible(method: Method, system: &mut System) -> bool {
         Method::Implicit => system.band_width().is_some(),
         _ => true,
     }
+}
+
+fn is_long(system: &System, tolerance: f64) -> bool {
+    system.size() >= LONG_LINE
+        || system.size() >= CHEAP_LINE && tolerance >= LOOSE_TOLERANCE && system.has_cheap_rates()
 }
 
 fn is_mostly_linear(system: &mut System, stiffness: Stiffness, present: Method) -> bool {

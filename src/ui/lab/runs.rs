@@ -121,15 +121,16 @@ impl Lab {
             if lab.is_busy() || !lab.data.as_ref().is_some_and(|data| run.is_on(data)) {
                 return;
             }
-            let Some(position) = lab.rows.iter().position(|row| row.key == old) else { return };
-            let row = Row { key: new_key(), run: run.clone(), file: transfer::blob(&file) };
+            let Some(row) = lab.rows.iter_mut().find(|row| row.key == old) else { return };
+            // A blob read from storage belongs to the old entry, which is about to go.
+            (row.key, row.file) = (new_key(), transfer::blob(&file));
+            lab.draft = Some(row.key.clone());
             let stored = store(&row.key, &Kept::Run(run.clone()), &row.file);
             let moved = async move {
                 stored.await?;
                 ask("forget", old.into()).await
             };
             lab.after(moved, |_, _| ());
-            (lab.draft, lab.rows[position]) = (Some(row.key.clone()), row);
             lab.curve = run.curve();
             lab.begin(&Request::Resume(Saved { run, file }), None);
         });

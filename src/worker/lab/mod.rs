@@ -109,8 +109,8 @@ impl Lab {
             }
             Request::Pause(paused) => {
                 self.paused = paused;
-                if let (true, Some(job), Some(corpus)) = (paused, &mut self.job, &self.corpus) {
-                    job.send_draft(corpus, send)?;
+                if paused {
+                    self.send_draft(send)?;
                 }
             }
             Request::Cancel => {
@@ -123,13 +123,18 @@ impl Lab {
 
     /// A link or a lesson can change the task in mid-training, which leaves the run unfinished.
     fn open(&mut self, corpus: Corpus, send: &mut dyn FnMut(Reply)) -> Result<()> {
-        if let (Some(job), Some(corpus)) = (&mut self.job, &self.corpus) {
-            job.send_draft(corpus, send)?;
-        }
+        self.send_draft(send)?;
         if self.job.take().is_some() | self.scoring.take().is_some_and(|scoring| scoring.is_shown) {
             send(Reply::Progress(None));
         }
         (self.corpus, self.operator, self.view_due, self.data_due) = (Some(corpus), None, true, true);
+        Ok(())
+    }
+
+    fn send_draft(&mut self, send: &mut dyn FnMut(Reply)) -> Result<()> {
+        if let (Some(job), Some(corpus)) = (&mut self.job, &self.corpus) {
+            job.send_draft(corpus, send)?;
+        }
         Ok(())
     }
 
